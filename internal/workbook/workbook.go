@@ -1,0 +1,58 @@
+// Package workbook is what every spreadsheet format has in common: cells, the
+// streaming interface that readers implement, refusals and limits. Each format
+// is a sub-package; package formats picks one by the file's content.
+package workbook
+
+import "context"
+
+// Kind is the type of a cell's value.
+type Kind uint8
+
+// The kinds of cell.
+const (
+	Text Kind = iota
+	Number
+	Bool
+	Date
+	DateTime
+	Time
+	Duration
+	Error
+)
+
+// Cell is a cell that holds something. A formula gives its cached value.
+type Cell struct {
+	Col  int // from 1
+	Kind Kind
+	// Text is the untrimmed text of a Text cell, or the code of an Error.
+	Text string
+	// Number is the value of a Number, 0 or 1 for a Bool, seconds since
+	// 1970-01-01 00:00 for a Date or DateTime, and seconds for a Time or Duration.
+	Number float64
+	// Pad is the count of zeros in a Number's zero-padding mask, or 0.
+	Pad int
+}
+
+// Range is a block of merged cells, counted from 1, both ends included.
+type Range struct {
+	FirstRow, FirstCol, LastRow, LastCol int
+}
+
+// Visitor receives a workbook, sheet by sheet. An error that it returns stops
+// the reading and comes back unchanged.
+type Visitor interface {
+	// Sheet starts a worksheet. Chart sheets are left out.
+	Sheet(name string) error
+	// Row gives a row that holds anything. Rows and cells come in ascending
+	// order. The slice is reused; the strings in it may be kept.
+	Row(number int, cells []Cell) error
+	// Merge gives merged cells of the current sheet, before or after their rows.
+	Merge(cells Range) error
+}
+
+// Reader streams one open workbook.
+type Reader interface {
+	// Read visits every sheet in order. After an error, what the visitor has
+	// seen is half a file and must be dropped.
+	Read(ctx context.Context, visitor Visitor) error
+}
