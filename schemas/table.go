@@ -1,22 +1,47 @@
 // Package schemas is the data dictionary: every schema, table and fixed column,
 // with keys, types and descriptions. No other package spells a table's name.
+//
+// To add a table, declare it beside its kin, add a line to the registry, and
+// create it in a migration.
 package schemas
 
-// Type is what a column's values mean. The tables that dbt reads store every
-// type as TEXT; their typed views cast to this.
-type Type string
+import "strings"
 
-// Column describes a fixed column.
-type Column struct {
-	Name        string
-	Type        Type
-	Description string
+// The three schemas that MinC allows. Nothing is created anywhere else.
+const (
+	SchemaTransferegov    = "transferegov"
+	SchemaBBAgil          = "bbagil"
+	SchemaRelatorioGestao = "relatorio_gestao"
+)
+
+// The bookkeeping tables of the libraries, both in [SchemaTransferegov].
+const (
+	LedgerTable   = "minc_etl_migration"
+	RiverJobTable = "river_job"
+)
+
+// Schemas returns the names of the three schemas.
+func Schemas() []string {
+	return []string{SchemaTransferegov, SchemaBBAgil, SchemaRelatorioGestao}
 }
 
-// Table describes a table.
+// Kind says where a table's rows come from.
+type Kind string
+
+// The kinds of table. dbt reads all but [KindOwn].
+const (
+	KindAPI         Kind = "api"          // the open-data API and the portal's listings
+	KindBank        Kind = "bank"         // the bank's statements
+	KindBankControl Kind = "bank control" // what the bank has been asked
+	KindPlanilha    Kind = "spreadsheet"  // attachments' rows; gains columns as headers are met
+	KindOwn         Kind = "own"          // the product's typed bookkeeping
+)
+
+// Table describes a table. The package's tables are shared: never change one.
 type Table struct {
 	Schema      string
 	Name        string
+	Kind        Kind
 	Description string
 	Key         []string
 	Columns     []Column
@@ -24,3 +49,40 @@ type Table struct {
 
 // String returns schema.name, for people and for lineage.
 func (t *Table) String() string { return t.Schema + "." + t.Name }
+
+// Ident returns the quoted, qualified name, for SQL.
+func (t *Table) Ident() string { return Quote(t.Schema) + "." + Quote(t.Name) }
+
+// AllText reports whether dbt reads the table, which then stores every column
+// as TEXT whatever its [Type].
+func (t *Table) AllText() bool { return t.Kind != KindOwn }
+
+// StoredType returns the type that c has in the database.
+func (t *Table) StoredType(c Column) Type {
+	if t.AllText() {
+		return Text
+	}
+	return c.Type
+}
+
+// ColumnNames returns the names of the fixed columns, in order.
+func (t *Table) ColumnNames() []string {
+	names := make([]string, len(t.Columns))
+	for i, c := range t.Columns {
+		names[i] = c.Name
+	}
+	return names
+}
+
+// Column returns the fixed column spelt exactly name.
+func (t *Table) Column(name string) (Column, bool) {
+	for _, c := range t.Columns {
+		if c.Name == name {
+			return c, true
+		}
+	}
+	return Column{}, false
+}
+
+// Quote returns name as a quoted SQL identifier.
+func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
