@@ -1,0 +1,33 @@
+package remote
+
+import (
+	"bufio"
+	"bytes"
+	"errors"
+	"io"
+)
+
+// ErrHTML is a web page where JSON was due: a proxy speaking for the service.
+var ErrHTML = errors.New("answered with HTML instead of JSON")
+
+// RejectHTML returns a reader of the same bytes, or ErrHTML if they are a web page.
+func RejectHTML(body io.Reader) (*bufio.Reader, error) {
+	reader := bufio.NewReader(body)
+	head, err := reader.Peek(64)
+	if err != nil && !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	if bytes.HasPrefix(bytes.TrimLeft(head, " \t\r\n\uFEFF"), []byte("<")) {
+		return nil, ErrHTML
+	}
+	return reader, nil
+}
+
+func acceptAnyButHTML(_ int, body io.Reader) error {
+	reader, err := RejectHTML(body)
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, reader)
+	return err
+}
