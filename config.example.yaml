@@ -1,0 +1,118 @@
+# Every setting of minc-etl, with its default. Copy this file to config.yaml and
+# keep only what you change. Each key is also an environment variable, which
+# wins over the file: database.url is MINC_ETL_DATABASE_URL.
+# See docs/configuration.md.
+
+# Holds the private PostgreSQL and the local object store.
+data_dir: .minc-etl
+
+database:
+  # postgres://user:password@host:5432/database. Empty: a private PostgreSQL under data_dir.
+  url: ""
+  # Size of each process's connection pool.
+  max_connections: 16
+
+storage:
+  # MinIO or S3, such as https://minio.example:9000. Empty: plain files under dir.
+  # With database.url set, endpoint or dir must be set too.
+  endpoint: ""
+  access_key: ""
+  secret_key: ""
+  # Empty: asked of the server.
+  region: ""
+  # Files go to <dir>/<bucket>/<key>. Empty: <data_dir>/objects.
+  dir: ""
+
+transferegov:
+  api_url: https://api-publica.transferegov.gestao.gov.br/fundoafundo
+  portal_url: https://fundos.transferegov.sistema.gov.br/maisbrasil-transferencia-backend/api/public
+  # Requests at a time, over all workers together.
+  api_concurrency: 4
+  portal_concurrency: 3
+  # The programs to load.
+  programas_ids: [7, 8, 9, 15, 46, 47, 60, 61, 62, 111, 112]
+  # The policy of each program, which the API does not give.
+  politicas_publicas:
+    - sigla: LAB1
+      politica_publica: LEI ALDIR BLANC (2020)
+      id_programas: [7, 8, 9, 15]
+    - sigla: LPG
+      politica_publica: LEI PAULO GUSTAVO (2022)
+      id_programas: [46, 47]
+    - sigla: PNAB_CICLO_1
+      politica_publica: POLÍTICA NACIONAL ALDIR BLANC - CICLO 1
+      id_programas: [60, 61, 62]
+    - sigla: PNAB_CICLO_2
+      politica_publica: POLÍTICA NACIONAL ALDIR BLANC - CICLO 2
+      id_programas: [111, 112]
+  # The types of management report to keep.
+  tipos_relatorio: [FINAL]
+  # An unchanged report's attachments are listed again when the listing is this old.
+  relist_after: 168h
+  # The longest silence of a response. A large download may take longer in all.
+  timeout: 60s
+
+relatorio:
+  # Programs whose workbooks follow the LPG templates, and the PNAB ones.
+  programas_lpg: [46, 47]
+  programas_pnab_ciclo_1: [60, 61, 62]
+  # Only attachments with these extensions, in any letter case, are downloaded.
+  extensoes: [xlsx, xlsm, xls, xlsb, ods, csv]
+  # More spellings of known headers, added to the built-in ones. For example:
+  #   - coluna: valor pago
+  #     cabecalhos: [Valor repassado, Valor recebido]
+  aliases: []
+  # Files that each process extracts at a time. 0: one per core.
+  concurrency: 0
+
+bbagil:
+  # Airflow's variables work too, and are named beside each key.
+  url: https://bsc.cultura.gov.br/serpro # SERPRO_BASE_URL
+  token_url: ""     # SCA_TOKEN_URL
+  client_id: ""     # SCA_CLIENT_ID
+  client_secret: "" # SCA_CLIENT_SECRET
+  # Sent with every call, for the service's audit trail.
+  cpf_consulta: ""  # BSC_CPF_CONSULTA
+  usuario: ""       # BSC_USUARIO
+  ip_origem: ""     # BSC_IP_ORIGEM
+  ip_usuario: ""    # BSC_IP_USUARIO
+  # The first month to ask for.
+  desde: 2023-01
+  # Checkpoints adopted from Airflow are asked again from this month on.
+  rever_desde: 2026-07
+  # The pace, over all workers together.
+  requests_per_second: 4.7
+  concurrency: 5
+  timeout: 30s
+
+retry:
+  # Bounds of every wait between tries.
+  min_wait: 1s
+  max_wait: 5m
+  # How long a service that blocks or is down is left alone, at first.
+  cooldown: 10m
+  # A run fails when a service has given no good answer for this long.
+  give_up: 12h
+  # Tries of a job. Waiting out a cool-down uses none.
+  max_attempts: 5
+
+worker:
+  # How often a process shows that it is alive. A silent one's jobs are put back.
+  heartbeat: 2s
+
+schedule:
+  # false turns every schedule off.
+  enabled: true
+
+web:
+  # Any address but loopback needs the password.
+  listen: 127.0.0.1:8080
+  # With a password, every route but /healthz asks for HTTP Basic authentication.
+  user: admin
+  password: ""
+
+log:
+  # debug, info, warn or error.
+  level: info
+  # text, json, or auto: text on a terminal and JSON elsewhere.
+  format: auto

@@ -1,0 +1,120 @@
+package config
+
+import (
+	"errors"
+	"net"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// minConnections leaves room for a job's transaction beside the queue's own queries.
+const minConnections = 4
+
+// normalize gives each value the one spelling that the rest of the product expects.
+func (c *Config) normalize() {
+	for _, s := range c.settings() {
+		if s.tag.Get("check") == "url" && s.key != "bbagil.token_url" { // the token URL is called as it stands
+			s.value.SetString(strings.TrimRight(strings.TrimSpace(s.value.String()), "/"))
+		}
+	}
+	for i, extension := range c.Relatorio.Extensoes {
+		c.Relatorio.Extensoes[i] = strings.ToLower(strings.TrimPrefix(extension, "."))
+	}
+	for i, tipo := range c.Transferegov.TiposRelatorio {
+		c.Transferegov.TiposRelatorio[i] = strings.ToUpper(tipo)
+	}
+	var distinct []int64
+	for _, id := range c.Transferegov.ProgramasIDs {
+		if !slices.Contains(distinct, id) {
+			distinct = append(distinct, id)
+		}
+	}
+	c.Transferegov.ProgramasIDs = distinct
+}
+
+// faults collects what is wrong, so that one try shows all of it.
+type faults []error
+
+func (f *faults) unless(ok bool, key, format string, args ...any) {
+	if !ok {
+		*f = append(*f, Errorf(key, format, args...))
+	}
+}
+
+func (c *Config) validate() error {
+	var f faults
+	defaults := Default().settings()
+	for i, s := range c.settings() {
+		switch s.tag.Get("check") {
+		case "positive":
+			f.unless(!s.value.IsZero(), s.key, "must be more than zero")
+		case "url":
+			unset := s.value.IsZero() && defaults[i].value.IsZero()
+			f.unless(unset || isHTTP(s.value.String()), s.key, "must be a URL that starts with http:// or https://")
+		}
+	}
+	f.unless(c.DataDir != "", "data_dir", "must name a folder")
+	f.unless(c.Database.MaxConnections == 0 || c.Database.MaxConnections >= minConnections,
+		"database.max_connections", "must be at least %d", minConnections)
+	f.unless(c.Retry.MinWait <= c.Retry.MaxWait, "retry.min_wait", "%s is more than retry.max_wait, %s", c.Retry.MinWait, c.Retry.MaxWait)
+	f.unless(slices.Contains([]string{"auto", "text", "json"}, c.Log.Format), "log.format", "%q is not one of auto, text, json", c.Log.Format)
+	c.Storage.validate(&f)
+	c.Transferegov.validate(&f)
+	c.Relatorio.validate(&f)
+	c.Web.validate(&f)
+	return errors.Join(f...)
+}
+
+func isHTTP(address string) bool {
+	u, err := url.Parse(address)
+	return err == nil && (u.Scheme == "http" || u.Scheme == "https") && u.Hostname() != ""
+}
+
+func (s Storage) validate(f *faults) {
+	if !isHTTP(s.Endpoint) {
+		return
+	}
+	u, _ := url.Parse(s.Endpoint)
+	f.unless(u.User == nil && u.Path == "" && u.RawQuery == "", "storage.endpoint",
+		"must be only a scheme, host and port, like https://minio.example:9000")
+	f.unless(s.AccessKey != "" || s.SecretKey == "", "storage.access_key", "must be set with storage.secret_key")
+	f.unless(s.SecretKey != "" || s.AccessKey == "", "storage.secret_key", "must be set with storage.access_key")
+}
+
+func (t Transferegov) validate(f *faults) {
+	f.unless(len(t.ProgramasIDs) > 0, "transferegov.programas_ids", "must list at least one program")
+	f.unless(len(t.TiposRelatorio) > 0, "transferegov.tipos_relatorio", "must list at least one type, such as FINAL")
+	const key = "transferegov.politicas_publicas"
+	siglaOf := map[int64]string{}
+	for i, politica := range t.PoliticasPublicas {
+		f.unless(politica.Sigla != "" && politica.PoliticaPublica != "", key, "item %d needs sigla and politica_publica", i+1)
+		for _, id := range politica.IDProgramas {
+			other, taken := siglaOf[id]
+			f.unless(!taken || other == politica.Sigla, key, "program %d is in both %s and %s", id, other, politica.Sigla)
+			siglaOf[id] = politica.Sigla
+		}
+	}
+}
+
+func (r Relatorio) validate(f *faults) {
+	for _, id := range r.ProgramasLPG {
+		f.unless(!slices.Contains(r.ProgramasPNABCiclo1, id), "relatorio.programas_lpg", "program %d is in relatorio.programas_pnab_ciclo_1 too", id)
+	}
+	f.unless(!slices.Contains(r.Extensoes, ""), "relatorio.extensoes", "has an empty item")
+	for i, alias := range r.Aliases {
+		f.unless(alias.Coluna != "" && len(alias.Cabecalhos) > 0, "relatorio.aliases", "item %d needs coluna and cabecalhos", i+1)
+	}
+}
+
+func (w Web) validate(f *faults) {
+	host, port, err := net.SplitHostPort(w.Listen)
+	if err == nil {
+		_, err = strconv.ParseUint(port, 10, 16)
+	}
+	f.unless(err == nil, "web.listen", "%q is not an address; write it like 127.0.0.1:8080", w.Listen)
+	loopback := host == "localhost" || net.ParseIP(host).IsLoopback()
+	f.unless(err != nil || loopback || w.Password != "", "web.password", "must be set, because web.listen (%s) is not a loopback address", w.Listen)
+	f.unless(w.Password == "" || w.User != "", "web.user", "must be set with web.password")
+}
