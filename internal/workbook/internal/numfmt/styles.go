@@ -1,0 +1,60 @@
+package numfmt
+
+import (
+	"github.com/minc-etl/minc-etl/internal/workbook"
+	"github.com/minc-etl/minc-etl/internal/workbook/internal/grid"
+)
+
+// Styles gives the number format of each cell style of an Excel workbook.
+// Define and Append may come in any order, but all before Cell and Format.
+type Styles struct {
+	// Epoch1904 is set for a workbook that counts days from 1904.
+	Epoch1904 bool
+
+	defined map[int]Format
+	ids     []int
+	formats []Format
+}
+
+// Define gives a number format's id its code.
+func (s *Styles) Define(id int, code string) error {
+	if len(s.defined) == workbook.MaxStyles {
+		return grid.TooManyStyles()
+	}
+	if s.defined == nil {
+		s.defined = map[int]Format{}
+	}
+	if code != "" {
+		s.defined[id] = Parse(code)
+	}
+	return nil
+}
+
+// Append adds the next cell style, with the id of its number format.
+func (s *Styles) Append(id int) error {
+	if len(s.ids) == workbook.MaxStyles {
+		return grid.TooManyStyles()
+	}
+	s.ids = append(s.ids, id)
+	return nil
+}
+
+// Format returns the format of a style. An unknown style is General.
+func (s *Styles) Format(style int) *Format {
+	if s.formats == nil {
+		s.formats = make([]Format, len(s.ids)+1)
+		for i, id := range s.ids {
+			format, defined := s.defined[id]
+			if !defined {
+				format = Builtin(id)
+			}
+			s.formats[i] = format
+		}
+	}
+	return &s.formats[min(uint(style), uint(len(s.formats)-1))]
+}
+
+// Cell returns the cell that a number is in a style.
+func (s *Styles) Cell(col, style int, value float64) workbook.Cell {
+	return s.Format(style).Cell(col, value, s.Epoch1904)
+}
