@@ -1,0 +1,58 @@
+// Package store writes the sources' rows into their all-TEXT tables: it adds
+// the columns that a source adds, and writes only the rows that changed.
+package store
+
+import (
+	"context"
+	"errors"
+	"io"
+	"net"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+)
+
+// DB is a pool, a connection or a transaction.
+type DB interface {
+	Exec(ctx context.Context, sql string, args ...any) (pgconn.CommandTag, error)
+	Query(ctx context.Context, sql string, args ...any) (pgx.Rows, error)
+	QueryRow(ctx context.Context, sql string, args ...any) pgx.Row
+	SendBatch(ctx context.Context, batch *pgx.Batch) pgx.BatchResults
+}
+
+// Strings returns the one text column of a query.
+func Strings(ctx context.Context, db DB, sql string, args ...any) ([]string, error) {
+	rows, _ := db.Query(ctx, sql, args...) // the error comes back from the rows
+	return pgx.CollectRows(rows, pgx.RowTo[string])
+}
+
+// Structs returns a query's rows, column by column into T's fields.
+func Structs[T any](ctx context.Context, db DB, sql string, args ...any) ([]T, error) {
+	rows, _ := db.Query(ctx, sql, args...)
+	return pgx.CollectRows(rows, pgx.RowToStructByPos[T])
+}
+
+// Now returns the time as the TEXT tables keep it: ISO 8601, in UTC.
+func Now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000000Z") }
+
+// Transient reports whether err, which came from the database, passes by
+// itself: a restart, a lost connection, a deadlock.
+func Transient(err error) bool {
+	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
+		const tooManyConnections, idleTooLong, readOnly = "53300", "25P03", "25006"
+		code := refusal.Code
+		return strings.HasPrefix(code, "08") || strings.HasPrefix(code, "40") || strings.HasPrefix(code, "57P") ||
+			code == tooManyConnections || code == idleTooLong || code == readOnly
+	}
+	_, unreachable := errors.AsType[*pgconn.ConnectError](err)
+	_, broken := errors.AsType[*net.OpError](err)
+	return unreachable || broken || pgconn.SafeToRetry(err) || errors.Is(err, pgconn.ErrConnClosed) ||
+		errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
+}
+
+func hasCode(err error, code string) bool {
+	refusal, ok := errors.AsType[*pgconn.PgError](err)
+	return ok && refusal.Code == code
+}

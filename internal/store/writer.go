@@ -1,0 +1,125 @@
+package store
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/minc-etl/minc-etl/internal/record"
+	"github.com/minc-etl/minc-etl/schemas"
+)
+
+const (
+	ingestColumn = "dt_ingest"
+	// pathColumn is set by a download, so a listing must not clear it.
+	pathColumn = "caminho_minio"
+)
+
+// Writer writes rows into one table.
+type Writer struct {
+	tables  *Tables
+	table   *schemas.Table
+	columns []string
+	stamped bool
+	sql     string
+}
+
+// Result says what a write did. Rows are named by the last column of their key.
+type Result struct {
+	Inserted, Updated []string
+	Unchanged         int
+}
+
+func newWriter(tables *Tables, table *schemas.Table, extra []string) *Writer {
+	w := &Writer{tables: tables, table: table}
+	_, w.stamped = table.Column(ingestColumn)
+	w.columns = append(slices.DeleteFunc(table.ColumnNames(), func(name string) bool {
+		return name == ingestColumn || name == pathColumn
+	}), extra...)
+	w.sql = w.statement()
+	return w
+}
+
+// statement filters out unchanged rows before the insert, because ON CONFLICT
+// locks, and so writes to, even a row that it leaves as it is. OFFSET 0 keeps
+// that filter an index look-up whatever the statistics of a growing table say.
+func (w *Writer) statement() string {
+	list := func(prefix string, names []string) string {
+		quoted := make([]string, len(names))
+		for i, name := range names {
+			quoted[i] = prefix + schemas.Quote(name)
+		}
+		return strings.Join(quoted, ", ")
+	}
+	arrays := make([]string, len(w.columns))
+	for i := range arrays {
+		arrays[i] = fmt.Sprintf("unnest($%d::text[]) AS %s", i+1, schemas.Quote(w.columns[i]))
+	}
+	written, stamp := w.columns, ""
+	if w.stamped {
+		written, stamp = append(slices.Clone(written), ingestColumn), fmt.Sprintf(", $%d::text", len(w.columns)+1)
+	}
+	key := w.table.Key
+	return `INSERT INTO ` + w.table.Ident() + ` AS stored (` + list("", written) + `)
+		SELECT sent.*` + stamp + ` FROM (SELECT ` + strings.Join(arrays, ", ") + `) sent
+		WHERE NOT EXISTS (
+			SELECT FROM ` + w.table.Ident() + ` same WHERE (` + list("same.", key) + `) = (` + list("sent.", key) + `)
+			AND (` + list("same.", w.columns) + `) IS NOT DISTINCT FROM (` + list("sent.", w.columns) + `) OFFSET 0)
+		ON CONFLICT (` + list("", key) + `) DO UPDATE SET (` + list("", written) + `) = ROW(` + list("excluded.", written) + `)
+		RETURNING ` + list("", key[len(key)-1:]) + `, xmax = 0`
+}
+
+// Upsert inserts the new rows and updates the changed ones. Keys must be
+// distinct. It sorts rows, so that writers whose rows overlap do not deadlock.
+func (w *Writer) Upsert(ctx context.Context, tx pgx.Tx, rows []record.Row) (Result, error) {
+	var result Result
+	if len(rows) == 0 {
+		return result, nil
+	}
+	slices.SortFunc(rows, func(a, b record.Row) int {
+		for _, column := range w.table.Key {
+			if order := strings.Compare(a[column], b[column]); order != 0 {
+				return order
+			}
+		}
+		return 0
+	})
+	values := make([]pgtype.Text, len(w.columns)*len(rows))
+	for r, row := range rows {
+		for c, column := range w.columns {
+			value := &values[c*len(rows)+r]
+			value.String, value.Valid = row[column]
+		}
+	}
+	args := make([]any, 0, len(w.columns)+1)
+	for column := range slices.Chunk(values, len(rows)) {
+		args = append(args, pgtype.FlatArray[pgtype.Text](column))
+	}
+	if w.stamped {
+		args = append(args, Now())
+	}
+
+	var key string
+	var inserted bool
+	written, _ := tx.Query(ctx, w.sql, args...)
+	_, err := pgx.ForEachRow(written, []any{&key, &inserted}, func() error {
+		if inserted {
+			result.Inserted = append(result.Inserted, key)
+		} else {
+			result.Updated = append(result.Updated, key)
+		}
+		return nil
+	})
+	if err != nil {
+		if hasCode(err, undefinedColumn) {
+			w.tables.forget(w.table)
+		}
+		return Result{}, fmt.Errorf("writing %s: %w", w.table, err)
+	}
+	result.Unchanged = len(rows) - len(result.Inserted) - len(result.Updated)
+	return result, nil
+}
