@@ -22,7 +22,7 @@ const (
 
 // notSettings matches variables with our prefix that are no setting: the tests'
 // own, and those that Kubernetes defines for a Service named minc-etl.
-var notSettings = regexp.MustCompile(`^` + envPrefix + `(CONFIG$|TEST_|(.+_)?SERVICE_(HOST|PORT)|(.+_)?PORT($|_\d+_))`)
+var notSettings = regexp.MustCompile(`^` + envPrefix + `(CONFIG$|TEST_|SERVICE_(HOST|PORT)|PORT($|_\d+_))`)
 
 // Load reads the settings. The file is the one named, else $MINC_ETL_CONFIG,
 // else ./config.yaml if it exists. A flag sets the key that it spells with
