@@ -16,10 +16,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
-)
 
-// ownedSchemas are all that the product's role is given in production.
-var ownedSchemas = []string{"transferegov", "bbagil", "relatorio_gestao"}
+	"github.com/minc-etl/minc-etl/schemas"
+)
 
 // Empty returns the URL of a new database with the three schemas and nothing in
 // them. Its role owns those, and may create nothing else, not even a temporary table.
@@ -84,7 +83,7 @@ func (c *cluster) create(template string) (string, error) {
 		return name, err
 	}
 	var statements []string
-	for _, schema := range ownedSchemas {
+	for _, schema := range schemas.Schemas() {
 		statements = append(statements, fmt.Sprintf("CREATE SCHEMA %s AUTHORIZATION %s", schema, c.role))
 	}
 	return name, execute(c.adminURL(name), statements...)
