@@ -34,7 +34,8 @@ type Territorio struct {
 	CodIBGEUF        string
 	CodIBGEMunicipio string // always empty for a state
 
-	// Warnings describe evidence that disagrees or cannot be used. The other fields hold all the same.
+	// Warnings describe evidence that disagrees or is malformed; a field that is merely missing raises none.
+	// The other fields hold all the same.
 	Warnings []string
 }
 
@@ -52,9 +53,6 @@ func Resolve(r Recebedor) Territorio {
 		t.CodIBGE = t.CodIBGEUF
 	} else {
 		t.CodIBGE, t.CodIBGEMunicipio = municipio, municipio
-	}
-	if t.CodIBGE == "" {
-		t.warn("the recipient has no usable IBGE code")
 	}
 	return t
 }
