@@ -52,6 +52,7 @@ CREATE TABLE relatorio_gestao.controle_anexo (
     hash_arquivo    text,
     versao_extrator text,
     politica        text,
+    id_programa     text,
     baixar          boolean NOT NULL DEFAULT false,
     falhas_seguidas integer NOT NULL DEFAULT 0,
     id_execucao     bigint,

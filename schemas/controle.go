@@ -90,6 +90,7 @@ var ControleAnexo = &Table{
 		column("hash_arquivo", Text, "MD5 do arquivo baixado."),
 		column("versao_extrator", Text, "Versão das regras com que o arquivo foi lido; quando muda, ele é lido de novo."),
 		column("politica", Text, "Política cujas regras se aplicam ao arquivo."),
+		column("id_programa", Text, "Programa do plano quando o arquivo foi lido; quando muda, a política é revista."),
 		column("baixar", Boolean, "Se há um download por fazer."),
 		column("falhas_seguidas", Integer, "Em quantas execuções seguidas o download falhou."),
 		column("id_execucao", BigInt, "Última execução que tratou do anexo."),

@@ -1,0 +1,35 @@
+package runs
+
+import (
+	"context"
+	"time"
+
+	"github.com/minc-etl/minc-etl/internal/store"
+	"github.com/minc-etl/minc-etl/schemas"
+)
+
+// How many heartbeats a process may miss before it is taken for dead: few if it
+// has no connection left, and more if it still has.
+const (
+	BeatsUntilGone   = 3
+	BeatsUntilSilent = 10
+)
+
+// ApplicationPrefix, with a worker's id, names all of that worker's connections.
+const ApplicationPrefix = "minc-etl "
+
+// Worker is a process that works jobs.
+type Worker struct {
+	ID        string    `json:"id"`
+	Queues    []string  `json:"queues"`
+	StartedAt time.Time `json:"started_at"`
+}
+
+var workersSQL = schemas.SQL(`
+	SELECT id, filas, iniciado_em FROM {{.Trabalhador}}
+	WHERE EXISTS (SELECT FROM pg_stat_activity WHERE application_name = $1 || id) ORDER BY iniciado_em`)
+
+// Workers returns the processes that are connected.
+func Workers(ctx context.Context, db store.DB) ([]Worker, error) {
+	return store.Structs[Worker](ctx, db, workersSQL, ApplicationPrefix)
+}
