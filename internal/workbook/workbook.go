@@ -56,3 +56,6 @@ type Reader interface {
 	// seen is half a file and must be dropped.
 	Read(ctx context.Context, visitor Visitor) error
 }
+
+// OnlySheet names the one sheet of a format that has none: CSV and HTML.
+const OnlySheet = "Planilha1"

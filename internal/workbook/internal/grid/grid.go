@@ -102,7 +102,7 @@ func (w *Writer) Add(row int, cell workbook.Cell) error {
 	w.text += int64(len(cell.Text))
 	w.count++
 	if w.rowText += len(cell.Text); w.rowText > workbook.MaxRowLength {
-		return rowTooLong()
+		return RowTooLong()
 	}
 	return w.Expect(0, 0)
 }
@@ -219,7 +219,7 @@ func (w *Writer) sort() error {
 				"sheet %d has two values for row %d, column %d", w.sheets, p.row, p.cell.Col)
 		}
 		if rowText += len(p.cell.Text); rowText > workbook.MaxRowLength {
-			return rowTooLong()
+			return RowTooLong()
 		}
 		w.cells = append(w.cells, p.cell)
 		w.heldText += len(p.cell.Text)

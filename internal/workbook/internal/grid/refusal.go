@@ -37,7 +37,8 @@ func TooManyColumns() error {
 	return workbook.Refuse(workbook.Limite, "a value lies past the limit of %d columns", workbook.MaxColumns)
 }
 
-func rowTooLong() error {
+// RowTooLong is the refusal for a row past workbook.MaxRowLength.
+func RowTooLong() error {
 	return workbook.Refuse(workbook.Limite, "a row is longer than the limit of %d MB of text", workbook.MaxRowLength>>20)
 }
 

@@ -58,3 +58,24 @@ func (s *Styles) Format(style int) *Format {
 func (s *Styles) Cell(col, style int, value float64) workbook.Cell {
 	return s.Format(style).Cell(col, value, s.Epoch1904)
 }
+
+// Columns holds the formats that columns give to cells without a style.
+type Columns []*Format
+
+// Set gives count columns, from first, a format.
+func (c *Columns) Set(first, count int, format *Format) {
+	if format == nil {
+		return
+	}
+	for col := max(first, len(*c)); col-first < count && col <= workbook.MaxColumns; col++ {
+		*c = append(append(*c, make(Columns, col-len(*c))...), format)
+	}
+}
+
+// At returns a column's format, or nil.
+func (c *Columns) At(col int) *Format {
+	if col < len(*c) {
+		return (*c)[col]
+	}
+	return nil
+}

@@ -1,0 +1,58 @@
+// Package csv streams delimited text. It finds the encoding and the separator
+// itself, and every cell is text. Rows are numbered as a spreadsheet program
+// shows them: a blank line counts, a line break inside quotes and a `sep=` line
+// do not.
+package csv
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"io"
+	"regexp"
+
+	"golang.org/x/text/encoding/charmap"
+
+	"github.com/minc-etl/minc-etl/internal/workbook"
+	"github.com/minc-etl/minc-etl/internal/workbook/internal/charset"
+	"github.com/minc-etl/minc-etl/internal/workbook/internal/grid"
+)
+
+const sampleSize = 128 << 10
+
+// sepLine is Excel's hint, as written or as Excel saves it back: quoted or padded.
+var sepLine = regexp.MustCompile(`^"?(?i:sep)=([\t -!#-~])"?[,;\t ]*(?:\r\n|\r|\n|$)`)
+
+// Reader reads a CSV or TSV file.
+type Reader struct{ File *io.SectionReader }
+
+// Read implements workbook.Reader.
+func (r Reader) Read(ctx context.Context, visitor workbook.Visitor) error {
+	text, err := charset.Detect(r.File, charmap.Windows1252)
+	if err != nil {
+		return err
+	}
+	in := bufio.NewReaderSize(text.Open(), int(min(sampleSize, 3*r.File.Size()+1)))
+	sample, err := in.Peek(in.Size())
+	if err != nil && !errors.Is(err, io.EOF) {
+		return err
+	}
+	fields := &fieldScanner{in: in}
+	if hint := sepLine.FindSubmatch(sample); hint != nil {
+		fields.separator = hint[1][0]
+		_, _ = in.Discard(len(hint[0])) // they are in the buffer
+	} else {
+		fields.separator = detectSeparator(sample)
+	}
+	return grid.Fill(ctx, visitor, func(out *grid.Writer) error {
+		if err := out.Sheet(workbook.OnlySheet); err != nil {
+			return err
+		}
+		for fields.next() {
+			if err := out.Add(fields.row+1, workbook.Cell{Col: fields.col + 1, Text: string(fields.text)}); err != nil {
+				return err
+			}
+		}
+		return fields.err
+	})
+}

@@ -1,0 +1,160 @@
+// Package xls streams the binary workbooks of Excel 5 to 2003: BIFF5 and BIFF8.
+package xls
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"sync"
+
+	"github.com/minc-etl/minc-etl/internal/workbook"
+	"github.com/minc-etl/minc-etl/internal/workbook/internal/grid"
+	"github.com/minc-etl/minc-etl/internal/workbook/internal/numfmt"
+	"github.com/minc-etl/minc-etl/internal/workbook/internal/stringtable"
+)
+
+// window is wide because some programs write an .xls a column at a time.
+const window = 1 << 19
+
+// Reader reads one workbook stream, once. Open returns it.
+type Reader struct {
+	stream io.ReadSeeker
+	size   int64
+}
+
+type sheet struct {
+	name   string
+	offset int64
+}
+
+// parser is the state of one reading.
+type parser struct {
+	records
+	out      *grid.Writer
+	biff8    bool
+	codePage int
+	sheets   []sheet
+	listed   int // sheets, charts too
+	styles   numfmt.Styles
+	strings  stringtable.Table
+
+	units, text []byte
+}
+
+type buffers struct {
+	in     *bufio.Reader
+	record [1 << 16]byte
+}
+
+var pool = sync.Pool{New: func() any { return &buffers{in: bufio.NewReaderSize(nil, 32<<10)} }}
+
+// Read implements workbook.Reader.
+func (r Reader) Read(ctx context.Context, visitor workbook.Visitor) error {
+	held, _ := pool.Get().(*buffers)
+	held.in.Reset(r.stream)
+	defer func() {
+		held.in.Reset(nil)
+		pool.Put(held)
+	}()
+	return grid.Fill(ctx, visitor, func(out *grid.Writer) error {
+		out.Window = window
+		p := &parser{out: out, records: records{stream: r.stream, in: held.in, buf: &held.record, budget: r.size}}
+		defer p.strings.Close()
+		if err := p.readGlobals(); err != nil {
+			return err
+		}
+		for _, sheet := range p.sheets {
+			if err := p.readSheet(sheet); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
+func (p *parser) readGlobals() error {
+	const biff5Version, biff2Begin = 0x0500, 0x09
+	if err := p.next(); err != nil {
+		return err
+	}
+	if p.kind != beginStream {
+		if p.kind&^0x0600 == biff2Begin {
+			return workbook.Refuse(workbook.NaoPlanilha, "the format of Excel 4 and older is not read; save the file as .xlsx")
+		}
+		return cutShort()
+	}
+	p.biff8 = p.Int(2) > biff5Version
+	for p.kind != endOfStream {
+		if err := p.next(); err != nil {
+			return err
+		}
+		if err := p.globalRecord(); err != nil {
+			return err
+		}
+	}
+	if p.listed == 0 {
+		return workbook.Refuse(workbook.Corrompido, "the workbook lists no sheets")
+	}
+	return nil
+}
+
+func (p *parser) globalRecord() error {
+	switch p.kind {
+	case filePassword:
+		return encrypted()
+	case codePage:
+		p.codePage = p.Int(2)
+	case dateMode:
+		p.styles.Epoch1904 = p.Int(2) == 1
+	case cellStyle:
+		p.Take(2) // font
+		return p.styles.Append(p.Int(2))
+	case numberFormat:
+		id, lengthSize := p.Int(2), 1
+		if p.biff8 {
+			lengthSize = 2
+		}
+		code, err := p.string(lengthSize)
+		if err != nil {
+			return err
+		}
+		return p.styles.Define(id, string(code))
+	case sheetEntry:
+		return p.readSheetEntry()
+	case sharedStrings:
+		return p.readSharedStrings()
+	}
+	return nil
+}
+
+func (p *parser) readSheetEntry() error {
+	const chart, module = 2, 6
+	if p.listed++; p.listed > workbook.MaxSheets {
+		return grid.TooManySheets()
+	}
+	offset := p.Int(4)
+	p.Take(1) // visibility
+	kind := p.Int(1)
+	name, err := p.string(1)
+	if kind != chart && kind != module {
+		p.sheets = append(p.sheets, sheet{string(name), int64(offset)})
+	}
+	return err
+}
+
+// readSharedStrings goes by the data, not by the stated count, which may be wrong.
+func (p *parser) readSharedStrings() error {
+	p.Take(4) // uses
+	stated := p.Int(4)
+	for count := 0; !p.Short && p.more(); count++ {
+		text := p.unicodeString(2)
+		if p.Short && count >= stated {
+			p.Short = false // padding
+			return nil
+		}
+		if err := p.strings.Add(text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
