@@ -25,9 +25,6 @@ import (
 // set to the role's name, that waits for its standard input to close.
 const keeperVariable = "MINC_ETL_TEST_PG_KEEPER"
 
-// lifeline is the keeper's standard input, kept from the garbage collector.
-var lifeline io.WriteCloser
-
 func init() {
 	if role := os.Getenv(keeperVariable); role != "" {
 		if err := keep(role); err != nil {
@@ -54,7 +51,7 @@ var startKeeper = sync.OnceValues(func() (*cluster, error) {
 	keeper := exec.Command(self)
 	keeper.Env = append(os.Environ(), keeperVariable+"="+role)
 	keeper.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	if lifeline, err = keeper.StdinPipe(); err != nil {
+	if _, err = keeper.StdinPipe(); err != nil {
 		return nil, err
 	}
 	output, err := keeper.StdoutPipe()
@@ -70,6 +67,7 @@ var startKeeper = sync.OnceValues(func() (*cluster, error) {
 		rest, _ := io.ReadAll(answer)
 		return nil, errors.Join(errors.New(line+string(rest)), keeper.Wait())
 	}
+	go func() { _ = keeper.Wait() }() // which also keeps its pipes from the garbage collector
 	return newCluster(strings.TrimSpace(line), role)
 })
 

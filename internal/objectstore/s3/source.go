@@ -1,6 +1,7 @@
 package s3
 
 import (
+	"errors"
 	"io"
 	"os"
 	"sync"
@@ -27,7 +28,7 @@ func (s *source) Read(p []byte) (int, error) {
 		return 0, os.ErrClosed
 	}
 	n, err := s.body.Read(p)
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		s.err = &sourceError{err}
 	}
 	return n, err
