@@ -9,6 +9,8 @@ import (
 	"log/slog"
 	"path/filepath"
 	"time"
+
+	"github.com/minc-etl/minc-etl/relatorio"
 )
 
 // Config is every setting. Numbers and durations are never negative, and a
@@ -81,6 +83,15 @@ type Relatorio struct {
 type Alias struct {
 	Coluna     string   `key:"coluna"`
 	Cabecalhos []string `key:"cabecalhos"`
+}
+
+// HeaderAliases returns the aliases as the extractor takes them.
+func (r Relatorio) HeaderAliases() []relatorio.Alias {
+	var aliases []relatorio.Alias
+	for _, alias := range r.Aliases {
+		aliases = append(aliases, relatorio.Alias(alias))
+	}
+	return aliases
 }
 
 // BBAgil says how to reach the bank service. The env tags are Airflow's names.

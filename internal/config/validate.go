@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/minc-etl/minc-etl/relatorio"
 )
 
 // minConnections leaves room for a job's transaction beside the queue's own queries.
@@ -103,8 +105,13 @@ func (r Relatorio) validate(f *faults) {
 		f.unless(!slices.Contains(r.ProgramasPNABCiclo1, id), "relatorio.programas_lpg", "program %d is in relatorio.programas_pnab_ciclo_1 too", id)
 	}
 	f.unless(!slices.Contains(r.Extensoes, ""), "relatorio.extensoes", "has an empty item")
-	for i, alias := range r.Aliases {
-		f.unless(alias.Coluna != "" && len(alias.Cabecalhos) > 0, "relatorio.aliases", "item %d needs coluna and cabecalhos", i+1)
+	for i, alias := range r.HeaderAliases() {
+		if alias.Coluna == "" || len(alias.Cabecalhos) == 0 {
+			f.unless(false, "relatorio.aliases", "item %d needs coluna and cabecalhos", i+1)
+			continue
+		}
+		_, err := relatorio.NewRules([]relatorio.Alias{alias})
+		f.unless(err == nil, "relatorio.aliases", "item %d: %v", i+1, err)
 	}
 }
 

@@ -1,0 +1,97 @@
+// Package extraction turns a file into records. It reads the workbook once,
+// keeps its cells as text (in a temporary file when they are many), lets
+// package relatorio decide what each row is, and streams the result.
+package extraction
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"io"
+
+	"github.com/minc-etl/minc-etl/internal/workbook"
+	"github.com/minc-etl/minc-etl/internal/workbook/formats"
+	"github.com/minc-etl/minc-etl/relatorio"
+)
+
+// revision must grow with any change, here, in a reader or in relatorio, that
+// gives some file other records: stored files are then extracted again.
+const revision = 1
+
+// maxColumns bounds the names that one sheet's different headers add up to.
+const maxColumns = 20_000
+
+// Options says how to read a file.
+type Options struct {
+	Politica relatorio.Politica
+	// Aliases are added to the built-in ones.
+	Aliases []relatorio.Alias
+}
+
+// Result is what a workbook holds. Close it when its rows have been streamed.
+type Result struct {
+	Format string
+	// Sheets has every worksheet in the workbook's order, the empty and the
+	// unrouted ones too. Their iterators can be used many times until Close.
+	Sheets []*relatorio.Aba
+
+	spool *spool
+}
+
+// Version names the extractor, aliases included. Equal versions give equal records.
+func Version(aliases []relatorio.Alias) string {
+	if len(aliases) == 0 {
+		return fmt.Sprint(revision)
+	}
+	digest := sha256.Sum256(fmt.Appendf(nil, "%q", aliases))
+	return fmt.Sprintf("%d+%x", revision, digest[:6])
+}
+
+// Read reads a whole file, which is not needed afterwards. An error that is the
+// file's own fault is a *workbook.Refusal.
+func Read(ctx context.Context, file io.ReaderAt, size int64, options Options) (*Result, error) {
+	rules, err := relatorio.NewRules(options.Aliases)
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{spool: &spool{memoryLeft: memoryBudget}}
+	if result.Format, err = formats.Read(ctx, file, size, result.spool); err == nil {
+		result.Sheets, err = decide(ctx, rules, options.Politica, result.spool)
+	}
+	if err != nil {
+		_ = result.Close() // the first error is the one to report
+		return nil, err
+	}
+	return result, nil
+}
+
+// Close frees the temporary file, if the workbook needed one.
+func (r *Result) Close() error { return r.spool.close() }
+
+func decide(ctx context.Context, rules *relatorio.Rules, politica relatorio.Politica, spool *spool) ([]*relatorio.Aba, error) {
+	if err := spool.flush(); err != nil {
+		return nil, err
+	}
+	sheets := make([]relatorio.Sheet, len(spool.sheets))
+	rows := 0
+	for i, sheet := range spool.sheets {
+		if err := sheet.prepareMerges(); err != nil {
+			return nil, err
+		}
+		sheets[i] = relatorio.Sheet{Name: sheet.name, Rows: spool.replay(sheet)}
+		rows += sheet.rows
+	}
+	if rows == 0 {
+		return nil, workbook.Refuse(workbook.Vazio, "no sheet has anything in it; ask the recipient for the filled-in workbook")
+	}
+	abas, err := rules.Read(ctx, politica, sheets)
+	if err != nil {
+		return nil, err
+	}
+	for i, aba := range abas {
+		if len(aba.Columns) > maxColumns {
+			return nil, workbook.Refuse(workbook.Limite, "the headers of sheet %d name more than %d columns", i+1, maxColumns)
+		}
+	}
+	return abas, nil
+}

@@ -1,0 +1,160 @@
+package relatorio
+
+import (
+	"context"
+	"iter"
+
+	"github.com/minc-etl/minc-etl/schemas"
+)
+
+// Motivo says why a row is set aside.
+type Motivo string
+
+// The reasons for setting a row aside.
+const (
+	Titulo    Motivo = "titulo"
+	Cabecalho Motivo = "cabecalho"
+	Categoria Motivo = "categoria"
+	Instrucao Motivo = "instrucao"
+	Total     Motivo = "total"
+	Rodape    Motivo = "rodape"
+	Modelo    Motivo = "modelo"
+	Copia     Motivo = "copia"
+	SemRota   Motivo = "sem_rota"
+)
+
+// rowKind is the verdict on a row, in one byte because every row has one.
+type rowKind uint8
+
+const (
+	recordRow rowKind = iota
+	titleRow
+	headerRow
+	categoryRow
+	guidanceRow
+	totalRow
+	footerRow
+	templateRow
+)
+
+var motivos = [...]Motivo{
+	titleRow: Titulo, headerRow: Cabecalho, categoryRow: Categoria, guidanceRow: Instrucao,
+	totalRow: Total, footerRow: Rodape, templateRow: Modelo,
+}
+
+// Aba is what becomes of one sheet. Read is always Loaded plus the sum of SetAside.
+type Aba struct {
+	Name string
+	// TabelaOrigem is empty, and Table nil, for a sheet that is not routed.
+	TabelaOrigem string
+	Table        *schemas.Table
+	// RoutedBy is "nome" or "cabecalho", or empty for a sheet that is not routed.
+	RoutedBy string
+	// Note tells a person why the sheet was not loaded, or not as its name suggests.
+	Note string
+	// Columns names the columns that have values, the category's among them.
+	// They are distinct, fit in 63 bytes, and are never a metadata column.
+	Columns []string
+
+	Read, Loaded int
+	SetAside     map[Motivo]int
+
+	// StatedTotal is what the sheet's totals say, and RecordsTotal the sum of the
+	// records that those totals cover. Both are plain decimals, or both are empty.
+	StatedTotal, RecordsTotal string
+
+	sheet  Sheet
+	origin *origin
+	// kinds has the verdict on each row, and blocks the header and category in force.
+	kinds  []rowKind
+	blocks []block
+	// form has the answers of a two-column form, as the cells of its one record.
+	form           []Cell
+	categoryColumn int
+	// documents has the columns that hold '' rather than NULL.
+	documents                []int
+	firstSubtable, subtables int
+}
+
+// Record is a row to be loaded.
+type Record struct {
+	IndiceSubtabela, LinhaOrigem, LinhaFisica int
+	// ValorNumerico is the amount paid as a plain decimal, or empty for NULL.
+	// Only the beneficiary lists have one.
+	ValorNumerico string
+	// Values has one value for each of the sheet's Columns.
+	Values []Value
+}
+
+// Value is a text, which may be empty, or NULL when Valid is false.
+type Value struct {
+	Text  string
+	Valid bool
+}
+
+// Descarte is a row that was set aside, with its own cells.
+type Descarte struct {
+	LinhaFisica int
+	Motivo      Motivo
+	Cells       []Cell
+}
+
+// Records streams the sheet's records. The Record and its Values are reused;
+// their strings may be kept. An error ends the stream.
+func (a *Aba) Records() iter.Seq2[*Record, error] {
+	return func(yield func(*Record, error) bool) {
+		if a.Loaded == 0 {
+			return
+		}
+		if err := a.eachRecord(context.Background(), func(r *Record) bool { return yield(r, nil) }); err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// Descartes streams the rows that were set aside, but for those that are only
+// counted: Modelo, Copia and SemRota. The Descarte and its Cells are reused.
+func (a *Aba) Descartes() iter.Seq2[*Descarte, error] {
+	return func(yield func(*Descarte, error) bool) {
+		left := a.Read - a.Loaded - a.SetAside[Modelo] - a.SetAside[Copia] - a.SetAside[SemRota]
+		if left == 0 {
+			return
+		}
+		var descarte Descarte
+		err := a.sheet.each(context.Background(), func(index int, row Row) bool {
+			kind := a.kinds[index]
+			if kind == recordRow || kind == templateRow {
+				return true
+			}
+			left--
+			descarte = Descarte{LinhaFisica: row.Number, Motivo: motivos[kind], Cells: row.Cells}
+			return yield(&descarte, nil) && left > 0
+		})
+		if err != nil {
+			yield(nil, err)
+		}
+	}
+}
+
+// count fills in the accounting from the verdicts.
+func (a *Aba) count() {
+	var counts [len(motivos)]int
+	for _, kind := range a.kinds {
+		counts[kind]++
+	}
+	a.Read, a.Loaded, a.SetAside = len(a.kinds), counts[recordRow], map[Motivo]int{}
+	for kind, count := range counts {
+		if rowKind(kind) != recordRow && count > 0 {
+			a.SetAside[motivos[kind]] = count
+		}
+	}
+}
+
+// setAsideWhole sets every row that was read aside for one reason.
+func (a *Aba) setAsideWhole(motivo Motivo, note string) {
+	a.Loaded, a.SetAside, a.Note = 0, map[Motivo]int{}, note
+	if a.Read > 0 {
+		a.SetAside[motivo] = a.Read
+	}
+	a.Columns, a.StatedTotal, a.RecordsTotal, a.subtables = nil, "", "", 0
+}

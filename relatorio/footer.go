@@ -1,0 +1,152 @@
+package relatorio
+
+import (
+	"regexp"
+	"strings"
+)
+
+// cue is how surely a line's words mark it as a note or a signature.
+type cue uint8
+
+const (
+	noCue cue = iota
+	// weakCue is a job title, a contact or a date: a signature's, unless records surround it.
+	weakCue
+	noteCue
+	// signatureCue also makes a footer of the lines after it.
+	signatureCue
+)
+
+var (
+	notes = words(`obs, observação, observações, nota explicativa, legenda, não houve, não há, não se aplica, não tivemos, não foram, não foi,
+		nenhum, nenhuma, nada a declarar, sem contemplados, sem registros, sem movimentação, informamos, ressaltamos, ressalta se, salientamos, esclarecemos`)
+	// labelledNotes are notes only with a colon: "Nota Musical" is a project and "Fonte Nova" a collective.
+	labelledNotes = words("nota, notas, fonte, importante, aviso, justificativa, atenção")
+	signatures    = words(`assinatura, assinaturas, assinado, assinada, ass, documento assinado, atenciosamente, respeitosamente, declaro, declaramos, certifico, atesto,
+		local e data, responsável pelo, responsável pela, responsável pelas, nome do responsável, nome e assinatura, elaborado por, preenchido por, conferido por,
+		aprovado por, de acordo, carimbo, emitido em, gerado em, atualizado em`)
+	offices = words(`secretário, secretária, subsecretário, subsecretária, prefeito, prefeita, prefeitura, vice prefeito, governador, governadora, diretor, diretora, diretoria,
+		gestor, gestora, coordenador, coordenadora, coordenação, presidente, superintendente, chefe, assessor, assessora, contador, contadora, tesoureiro, tesoureira,
+		gerente, dirigente, ordenador, ordenadora, responsável, departamento, fundo municipal, sec, cargo, matrícula, portaria, decreto, crc, cpf, cnpj, rg,
+		telefone, tel, fone, e mail, email, contato, endereço, página`)
+
+	placeAndDate = regexp.MustCompile(`(?i)^\pL[^\d]{1,60}(\d{1,2}[º°]? de \pL+ de \d{4}|\d{1,2}[/.-]\d{1,2}[/.-]\d{2,4}|, \pL+ de \d{4})\.?$|^\d{1,2}º? de \pL+ de \d{4}\.?$`)
+)
+
+// isSignatureLine reports the line that someone signs on.
+func isSignatureLine(text string) bool {
+	return strings.Contains(text, "_____") || strings.HasPrefix(text, "----------") || strings.HasPrefix(text, "..........")
+}
+
+func (t text) cue() cue {
+	label, _, labelled := strings.Cut(t.Text, ":")
+	labelled = labelled && !strings.Contains(t.Text, "://")
+	switch {
+	case isSignatureLine(t.Text) || signatures.starts(t.words) && (labelled || !strings.HasPrefix(string(t.words), "ass ")):
+		return signatureCue
+	case strings.ContainsAny(t.Text, "0123456789") && !editalStarts.starts(t.words) && !looksLikeCategory(t.words) && placeAndDate.MatchString(t.Text):
+		return signatureCue
+	case notes.starts(t.words) || labelled && labelledNotes.starts(t.words) || isFootnote(t.Text):
+		return noteCue
+	case offices.starts(t.words) || labelled && isLabel(phraseOf(label)) || namesOffice(t.Text):
+		return weakCue
+	}
+	return noCue
+}
+
+// namesOffice reports "Maria Souza - Secretária de Cultura", on one line or two.
+func namesOffice(text string) bool {
+	i := strings.IndexAny(text, "-–,\n")
+	return i > 0 && offices.starts(phraseOf(text[i:]))
+}
+
+func isFootnote(text string) bool {
+	return strings.HasPrefix(text, "*") || strings.HasPrefix(text, "(*") || strings.HasPrefix(text, "¹") || strings.HasPrefix(text, "²")
+}
+
+// cueOf returns the cue of a line's first text. Beside other texts, a weak cue needs them all to agree.
+func cueOf(l *line) cue {
+	if len(l.texts) == 0 {
+		return noCue
+	}
+	first := l.texts[0]
+	found := first.cue()
+	if found == weakCue && strings.HasSuffix(first.Text, ":") && l.size() > 1 {
+		return noteCue
+	}
+	if found == weakCue && !l.allCued() {
+		return noCue
+	}
+	return found
+}
+
+func (l *line) allCued() bool {
+	for _, t := range l.texts {
+		if t.cue() == noCue {
+			return false
+		}
+	}
+	return len(l.texts) > 0
+}
+
+// isNote reports a line that is too full to be held, yet is a remark: "Obs.: devolvido | 1.500,00", "Não houve | Não houve".
+func (l *line) isNote() bool {
+	if isLabelledAnswers(l.Cells) && len(l.texts) > 0 && cueOf(l) != noCue {
+		return true
+	}
+	return l.documents == 0 && (len(l.texts) == 1 || len(l.amounts) == 0) && cueOf(l) >= noteCue && l.allCued() &&
+		(len(l.amounts) == 0 || strings.Contains(l.texts[0].Text, ":"))
+}
+
+// isSparse reports a line whose meaning depends on what comes after it: a category, a signature or a sparse record.
+func (s *scanner) isSparse(l *line) bool {
+	const most = 3
+	if len(l.amounts) > 0 || l.Number <= s.mergedUntil && len(l.inTable()) == len(l.texts) && cueOf(l) < noteCue {
+		return false
+	}
+	if l.documents > 0 {
+		return l.size() == l.documents
+	}
+	return l.size() == 1 || l.size() <= most && 3*l.size() <= 2*s.header.width
+}
+
+// footerRun is what the held lines so far have shown.
+type footerRun struct {
+	// apart is set once a blank row has come since the last record; noted, once a footer has; signed, once a signature has.
+	apart, noted, signed bool
+}
+
+// isFooter judges a held line. following is the next held line, or nil.
+func (s *scanner) isFooter(l, following *line, run *footerRun, next event) bool {
+	cue, closing := cueOf(l), next == atEnd || next == atHeader
+	if cue >= noteCue || run.signed && (closing || !l.gap) || cue == weakCue && (closing || run.apart || s.afterTotal) {
+		return true
+	}
+	if len(l.inTable()) == 0 && l.size() == len(l.texts) {
+		return true // nothing of it is inside the table
+	}
+	if !closing {
+		return false
+	}
+	if following != nil && l.documents == 0 {
+		signsAbove := cueOf(following) == weakCue && (run.apart || !following.gap)
+		if signsAbove || run.apart && !following.gap && len(following.texts) > 0 && isSignatureLine(following.texts[0].Text) {
+			return true
+		}
+	}
+	if l.size() > 1 {
+		return (s.afterTotal || run.noted) && !l.named()
+	}
+	if l.documents > 0 {
+		return run.noted
+	}
+	t, isText := l.alone()
+	return s.afterTotal || run.noted || run.apart && !l.named() && s.header.width > 0 || isText && (t.isBanner() || t.isSentence())
+}
+
+// isSentence tells a remark from a long name.
+func (t text) isSentence() bool {
+	const long, veryLong = 5, 12
+	count := t.words.wordCount()
+	return (count >= long && strings.HasSuffix(t.Text, ".") || count >= veryLong) && !editalStarts.starts(t.words) && !companies.within(t.words)
+}

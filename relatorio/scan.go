@@ -1,0 +1,366 @@
+package relatorio
+
+import (
+	"context"
+	"slices"
+)
+
+// event is what ends a run of held lines, and so tells what they were.
+type event uint8
+
+const (
+	atRecord event = iota
+	atHeader
+	atTotal
+	atEnd
+)
+
+// maxHeld is more sparse lines in a row than any footer has.
+const maxHeld = 40
+
+// scanner gives each row of a routed sheet its kind, from the top down.
+type scanner struct {
+	aba       *Aba
+	spellings *spellings
+	ledger    ledger
+
+	header  *header
+	headers map[string]*header
+	// headerRow is the last header as it was written, for one that continues on the next row.
+	headerRow Row
+	titles    map[string]bool
+
+	category string
+	// categoryCol is the column that categories are written in, or 0 in a sheet that has none.
+	categoryCol int
+	inBlock     bool
+	// opening is a block's first record if that is only an amount, which may prove to be the block's sum.
+	opening *line
+
+	// held are the sparse lines since the last sure row.
+	held       []*line
+	lastNumber int
+	// mergedUntil is the last row that a record's cell is merged into; identityUntil, its name or document.
+	mergedUntil, identityUntil         int
+	underHeader, afterTotal, awaitsSum bool
+}
+
+// scan judges every row. headerAt is the index of the first header in head, or -1.
+func (a *Aba) scan(ctx context.Context, head []Row, headerAt int, spellings *spellings) error {
+	s := &scanner{
+		aba: a, spellings: spellings, ledger: ledger{others: map[phrase]*sums{}},
+		header: &header{}, headers: map[string]*header{}, titles: map[string]bool{},
+	}
+	start := s.readTop(head, headerAt)
+	err := a.sheet.each(ctx, func(index int, row Row) bool {
+		if index >= start {
+			a.kinds = append(a.kinds, recordRow)
+			s.judge(line{Row: row, index: index, gap: row.Number > s.lastNumber+1}, index == headerAt)
+		}
+		return true
+	})
+	s.settle(atEnd)
+	s.closeBlock()
+	s.takeBackSum(sheetScope)
+	a.StatedTotal, a.RecordsTotal = s.ledger.totals()
+	return err
+}
+
+// judge applies the rules to a row, in order. A row that none of them claims is a record.
+func (s *scanner) judge(row line, isFirstHeader bool) {
+	if !isFirstHeader && s.isPlainRecord(row.Cells) {
+		s.settle(atRecord)
+		s.takeRecord(&row)
+		s.lastNumber = row.Number
+		return
+	}
+	l := new(line)
+	*l = row
+	s.describe(l)
+	if !isFirstHeader && l.isUntouched() && (l.prompts == 0 || !s.underHeader) {
+		s.mark(l, templateRow)
+		return
+	}
+	s.lastNumber = l.Number
+
+	if labels, joined := joinHeader(s.headerRow, l.Row); joined {
+		s.takeHeader(l, labels)
+	} else if isFirstHeader || s.isHeader(l) {
+		s.settle(atHeader)
+		s.takeHeader(l, l.Cells)
+	} else if s.isGuidance(l) {
+		s.takeGuidance(l)
+	} else if label, ok := s.isTotal(l); ok {
+		s.settle(atTotal)
+		s.takeTotal(l, label)
+	} else if s.isSparse(l) {
+		s.hold(l)
+	} else if l.isNote() {
+		s.settle(atTotal)
+		s.mark(l, footerRow)
+	} else if l.isCategoryWithBudget() {
+		s.settle(atHeader)
+		s.takeCategory(l)
+	} else {
+		s.settle(atRecord)
+		s.takeRecord(l)
+	}
+}
+
+// isPlainRecord is the quick test that spares most rows the other rules: a
+// document beside words, or money beside more words than any total has.
+func (s *scanner) isPlainRecord(cells []Cell) bool {
+	const fewestCells, manyTexts = 3, 5
+	if len(cells) < fewestCells || s.underHeader {
+		return false
+	}
+	texts, document, money := 0, false, false
+	for i := range cells {
+		cell := &cells[i]
+		switch f := s.header.at(cell.Col); {
+		case isDocumentIn(f, cell.Text):
+			document = true
+		case f.role == amountRole || cell.Numeric:
+			money = money || (f.role == amountRole || isMoney(*cell)) && !isLeftover(*cell) && amountOf(*cell) != ""
+		case cell.Text[len(cell.Text)-1] == ':' && texts == 0:
+			return false
+		case isText(*cell):
+			texts++
+		}
+		if document && texts > 0 || money && texts >= manyTexts {
+			return true
+		}
+	}
+	return false
+}
+
+func (s *scanner) mark(l *line, kind rowKind) { s.aba.kinds[l.index] = kind }
+
+func (s *scanner) hold(l *line) {
+	if len(s.held) == maxHeld {
+		s.settle(atRecord)
+	}
+	l.Row = l.clone()
+	s.held, s.underHeader, s.awaitsSum = append(s.held, l), false, false
+}
+
+// settle judges the held lines, now that it is known what follows them.
+func (s *scanner) settle(next event) {
+	var run footerRun
+	for i, l := range s.held {
+		var following *line
+		if i+1 < len(s.held) {
+			following = s.held[i+1]
+		}
+		run.apart = run.apart || l.gap
+		t, alone := l.alone()
+		switch {
+		case alone && s.titles[t.Text] && next != atEnd:
+			s.mark(l, titleRow)
+		case s.isCategory(l, &run, following == nil, next):
+			s.takeCategory(l)
+			run = footerRun{apart: true}
+		case s.isFooter(l, following, &run, next):
+			s.mark(l, footerRow)
+			run.noted, run.signed = true, run.signed || cueOf(l) == signatureCue
+		case alone && t.isBanner():
+			s.mark(l, titleRow)
+		default:
+			s.takeRecord(l)
+			run = footerRun{}
+		}
+	}
+	s.held = s.held[:0]
+}
+
+func (s *scanner) takeRecord(l *line) {
+	first := l.Cells[0]
+	if first.Col == s.besideCol() && isText(first) && first.Text != s.category {
+		s.startCategory(first.Text)
+	}
+	if !s.inBlock {
+		s.aba.blocks = append(s.aba.blocks, block{l.index, s.header, s.category, s.besideCol()})
+		s.inBlock = true
+		if len(l.amounts) == 1 && l.size() == 1+len(l.texts) && len(l.inTable()) == 0 {
+			s.opening = &line{index: l.index, amounts: l.amounts}
+		}
+	}
+	if l.gap {
+		s.ledger.reset(groupScope)
+	}
+	s.ledger.add(s.header, l.Cells)
+	for i := range l.Cells {
+		if cell := &l.Cells[i]; cell.Down > 0 && cell.Col != s.besideCol() {
+			s.mergedUntil = max(s.mergedUntil, l.Number+cell.Down)
+			if role := s.header.at(cell.Col).role; role == nameRole || role == documentRole {
+				s.identityUntil = max(s.identityUntil, l.Number+cell.Down)
+			}
+		}
+	}
+	s.underHeader, s.afterTotal, s.awaitsSum = false, false, false
+}
+
+func (s *scanner) takeCategory(l *line) {
+	s.mark(l, categoryRow)
+	s.startCategory(l.texts[0].Text)
+}
+
+func (s *scanner) takeGuidance(l *line) {
+	s.mark(l, guidanceRow)
+	if len(l.texts) > 1 && l.texts[0].beside && !isOrder(l.texts[0].words) && !isExample(l.texts[0].Text) {
+		s.settle(atHeader)
+		s.startCategory(l.texts[0].Text)
+	}
+}
+
+func (s *scanner) takeTotal(l *line, label text) {
+	s.mark(l, totalRow)
+	value, stated := s.statedAmount(l, label)
+	if stated {
+		s.ledger.state(value, grandWords.within(label.words))
+		s.ledger.reset(runScope, groupScope)
+	}
+	s.underHeader, s.afterTotal, s.awaitsSum = false, true, !stated && l.size() == len(l.texts) && len(l.Cells) == len(l.texts)
+}
+
+func (s *scanner) closeBlock() {
+	s.takeBackSum(blockScope)
+	s.ledger.reset(blockScope, groupScope)
+	s.inBlock = false
+}
+
+// takeBackSum sets the opening row aside if it has proved to be the sum of the two or more records below it.
+func (s *scanner) takeBackSum(over scope) {
+	if s.opening == nil {
+		return
+	}
+	value, all := s.opening.amounts[0].value, s.ledger.main[over]
+	if all.count <= 2 || !sameMoney(2*value, all.sum) {
+		return
+	}
+	s.mark(s.opening, totalRow)
+	s.opening = nil
+	for i := range s.ledger.main {
+		if t := &s.ledger.main[i]; t.count >= all.count {
+			t.count, t.sum = t.count-1, t.sum-value
+		}
+	}
+	s.ledger.state(value, false)
+}
+
+// readTop judges the rows above the table, and returns the index at which the table starts.
+func (s *scanner) readTop(head []Row, headerAt int) (start int) {
+	if s.aba.origin.layout == listLayout {
+		s.categoryCol = 1
+	}
+	headerCol := 1
+	if headerAt >= 0 {
+		start, headerCol = headerAt, head[headerAt].Cells[0].Col
+		// Records stand above the header when the first block has none, or when somebody sorted the sheet.
+		h := newHeader(head[headerAt].Cells, s.aba.origin, s.spellings)
+		if i := slices.IndexFunc(head[:headerAt], h.fits); i >= 0 {
+			start, s.header = i, s.headerFor(head[headerAt].Cells)
+		}
+	} else if start = slices.IndexFunc(head, func(r Row) bool { return len(r.Cells) > 1 && !isGuidance(r.Cells) }); start < 0 {
+		// A single column: all but its title is records.
+		for start, s.categoryCol = 0, 0; start < len(head) && isTitleOrGuidance(head[start]); {
+			start++
+		}
+	}
+
+	categoryAt := -1
+	if s.categoryCol > 0 {
+		categoryAt = firstCategory(head[:start], headerCol)
+	}
+	for i, row := range head[:start] {
+		kind := titleRow
+		switch {
+		case len(row.Cells) == 0:
+			kind = templateRow
+		case i == categoryAt:
+			kind, s.category, s.categoryCol = categoryRow, row.Cells[0].Text, row.Cells[0].Col
+		case isGuidance(row.Cells):
+			kind = guidanceRow
+		case !looksLikeCategory(phraseOf(row.Cells[0].Text)):
+			s.titles[row.Cells[0].Text] = true
+		}
+		s.aba.kinds = append(s.aba.kinds, kind)
+	}
+	return start
+}
+
+func isTitleOrGuidance(row Row) bool {
+	return len(row.Cells) == 0 || isGuidance(row.Cells) || looksLikeTitle(phraseOf(row.Cells[0].Text))
+}
+
+// fits reports a row that is beyond doubt a record under this header: it fills most
+// of it, and has a document, and any amount, where the header puts them.
+func (h *header) fits(row Row) bool {
+	document, filled := false, 0
+	for _, cell := range row.Cells {
+		f := h.at(cell.Col)
+		if isExample(cell.Text) || f.role == amountRole && amountOf(cell) == "" {
+			return false
+		}
+		if f != unlabelled {
+			filled++
+		}
+		document = document || f.role == documentRole && isDocumentIn(f, cell.Text)
+	}
+	return document && filled > 2 && 3*filled >= 2*h.width && !isLabelledAnswers(row.Cells)
+}
+
+// isHeader reports a later header: the same again, another with known labels, or one made of labels' words.
+func (s *scanner) isHeader(l *line) bool {
+	texts := l.inTable()
+	if l.documents > 0 || len(texts) == 0 || !mayBeHeader(l.Cells) {
+		return false
+	}
+	var listed, repeated, labels, loose int
+	for _, t := range texts {
+		name, _ := s.spellings.column(t.words.folded())
+		switch {
+		case t.words == t.field.words:
+			repeated++
+		case name != "":
+			listed++
+		case isLabel(t.words):
+			labels++
+		case startsLikeLabel(t.words) && !isOrder(t.words) && t.field.role == amountRole:
+			loose++
+		}
+	}
+	known := listed + repeated
+	switch {
+	case len(texts) == 1:
+		return repeated == 1 && s.header.width == 1
+	case s.underHeader:
+		return known >= s.header.width || listed > 0 && listed >= s.header.matches // else it is guidance that echoes the labels
+	case known > 1:
+		return 2*(known+labels+loose) >= len(texts)
+	}
+	return len(l.amounts)+len(l.figures) == 0 && 3*(known+labels+loose) >= 2*len(texts)+1 && 2*len(texts) >= s.header.width &&
+		!slices.ContainsFunc(texts, func(t text) bool { return t.words == "total" && t.Col == texts[0].Col })
+}
+
+func (s *scanner) takeHeader(l *line, labels []Cell) {
+	s.mark(l, headerRow)
+	s.closeBlock()
+	s.headerRow = l.clone()
+	if s.categoryBesideHeader(labels) {
+		s.startCategory(labels[0].Text)
+		labels = labels[1:]
+	}
+	s.header = s.headerFor(labels)
+	s.underHeader, s.afterTotal, s.awaitsSum = true, false, false
+	s.mergedUntil, s.identityUntil = 0, 0
+}
+
+func (s *scanner) headerFor(labels []Cell) *header {
+	key := headerKey(labels)
+	if s.headers[key] == nil {
+		s.headers[key] = newHeader(labels, s.aba.origin, s.spellings)
+		s.ledger.track(s.headers[key])
+	}
+	return s.headers[key]
+}

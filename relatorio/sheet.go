@@ -1,0 +1,63 @@
+package relatorio
+
+import (
+	"context"
+	"slices"
+)
+
+// Sheet is a worksheet to be read.
+type Sheet struct {
+	Name string
+	// Rows streams the rows that hold anything, in order, until yield returns
+	// false. It is called several times and must give the same rows each time.
+	// It may reuse a row's Cells.
+	Rows func(yield func(Row) bool) error
+}
+
+// Row is a row of a worksheet. One that held only errors or untouched
+// drop-down lists has no cells.
+type Row struct {
+	// Number is the row number that a person sees.
+	Number int
+	// Cells are in ascending order of column.
+	Cells []Cell
+}
+
+// Cell is a cell that is not NULL.
+type Cell struct {
+	// Col counts from 1.
+	Col int
+	// Text is what is stored: trimmed, in NFC, and never empty.
+	Text string
+	// Down is the count of rows below that the cell is merged over.
+	Down int
+	// Across is set when the cell is merged with its neighbour on the right.
+	Across bool
+	// Numeric is set when the workbook holds a number, so that Text is a plain decimal.
+	Numeric bool
+}
+
+// Letter returns the column as a person sees it: A, B, AA.
+func (c Cell) Letter() string {
+	letters := ""
+	for col := c.Col; col > 0; col = (col - 1) / 26 {
+		letters = string(rune('A'+(col-1)%26)) + letters
+	}
+	return letters
+}
+
+func (r Row) clone() Row { return Row{r.Number, slices.Clone(r.Cells)} }
+
+// each streams the rows with their index, and stops early when ctx ends.
+func (s Sheet) each(ctx context.Context, yield func(index int, row Row) bool) error {
+	const checkEvery = 256
+	index := -1
+	err := s.Rows(func(row Row) bool {
+		index++
+		return (index%checkEvery != 0 || ctx.Err() == nil) && yield(index, row)
+	})
+	if err != nil {
+		return err
+	}
+	return ctx.Err()
+}

@@ -1,0 +1,32 @@
+package relatorio
+
+import "strings"
+
+// isLeftover reports what a formula or a pre-formatted cell shows before anything is typed.
+func isLeftover(cell Cell) bool {
+	switch cell.Text {
+	case "false", "FALSO", "FALSE", "1899-12-30", "1899-12-31", "00/01/1900", "#N/D", "#N/A", "#REF!", "#VALOR!", "#VALUE!", "#DIV/0!", "#NOME?", "#NAME?":
+		return true
+	}
+	bare := strings.TrimPrefix(cell.Text, "R$")
+	return strings.Trim(bare, "0.,:-–—/%() \u00a0") == "" && !isSignatureLine(cell.Text)
+}
+
+// isRunningNumber reports the number that a template gives each of its rows.
+func (s *scanner) isRunningNumber(cell Cell, f *field, position int) bool {
+	const longest = len("1048576")
+	digits := strings.TrimRight(cell.Text, ".º°)")
+	if len(digits) > longest || !isDigits(digits) {
+		return false
+	}
+	leftmost := position == 0 && cell.Col <= max(s.header.first, 1)
+	return f.role == ordinalRole || leftmost && f.listed == "" && f.role != amountRole
+}
+
+var prompts = words("selecione uma, selecione um, selecione a, selecione o, selecione aqui, selecione na, selecionar, escolha uma opção, escolha um item, clique aqui, clique para")
+
+// isPrompt reports a drop-down list's wordier invitation. Unlike a bare "Selecione", it is stored if its row is a record.
+func isPrompt(p phrase) bool { return prompts.starts(p) }
+
+// isUntouched reports a pre-formatted row in which nothing was typed.
+func (l *line) isUntouched() bool { return l.size() == 0 }

@@ -1,0 +1,157 @@
+package relatorio
+
+import (
+	"slices"
+	"strings"
+)
+
+// totalLabel is how surely a text announces a total.
+type totalLabel uint8
+
+const (
+	noLabel totalLabel = iota
+	// possibleLabel may be a name: "Total Audiovisual", "Arte Total".
+	possibleLabel
+	// sureLabel is nobody's name: "Subtotal", "TOTAL DE RECURSOS APLICADOS:".
+	sureLabel
+	// balanceLabel names some other sum of the report: "Saldo remanescente", "Valor devolvido".
+	balanceLabel
+)
+
+var (
+	totalWords = words("total, totais, subtotal, subtotais, soma, somatório, somatória, totalizando, totalização, tot, montante, valor global")
+	sureStarts = words(`subtotal, subtotais, sub total, somatório, somatória, valor total, valores totais, valor global, vlr total, montante total, soma total,
+		total geral, total parcial, total de, total do, total da, total dos, total das, total por, total no, total na, total pago, total aplicado, total executado,
+		total art, total artigo, total inciso, total edital, total categoria, soma de, soma do, soma dos, soma das`)
+	// sumWords are those that totals are phrased in.
+	sumWords = words(`total, totais, subtotal, subtotais, sub, soma, somatório, somatória, totalizando, totalização, tot, montante, valor, valores, vlr, global,
+		geral, parcial, final, bruto, líquido, acumulado, recurso, recursos, aplicado, aplicados, pago, pagos, pagamentos, executado, executados, investido, investidos,
+		repassado, repassados, utilizado, utilizados, gasto, gastos, destinado, destinados, empenhado, recebido, recebidos, previsto, disponível,
+		saldo, remanescente, restante, conta, rendimento, rendimentos, aplicação, devolvido, devolvidos, devolução, devolver, quantidade, qtd,
+		edital, editais, contemplados, projetos, categoria, bloco, art, artigo, inciso, i, ii, iii, iv, lpg, pnab, r, reais,
+		a, o, e, de, do, da, dos, das, em, no, na, ao, aos, por, não`)
+	balanceStarts = words("saldo, rendimento, rendimentos, valor, valores, recurso, recursos, devolução, quantidade, qtd")
+	grandWords    = words("geral, global, final")
+	companies     = words("ltda, me, mei, eireli, epp, s a, cia, produções, produtora, associação, instituto")
+)
+
+func totalLabelOf(t text) totalLabel {
+	if !totalWords.within(t.words) {
+		if balanceStarts.starts(t.words) && inSumWords(t.words) {
+			return balanceLabel
+		}
+		return noLabel
+	}
+	label, _, colon := strings.Cut(t.Text, ":")
+	switch {
+	case inSumWords(t.words):
+		return sureLabel
+	case companies.within(t.words) && t.field.role == nameRole:
+		return noLabel
+	case sureStarts.starts(t.words), colon && totalWords.starts(t.words), colon && label == t.Text[:len(t.Text)-1]:
+		return sureLabel
+	case t.isSentence() || t.cue() >= noteCue:
+		return noLabel
+	}
+	return possibleLabel
+}
+
+func inSumWords(p phrase) bool {
+	for word := range strings.SplitSeq(string(p), " ") {
+		if !sumWords.has(phrase(word)) && (word == "" || !isDigit(word[0])) {
+			return false
+		}
+	}
+	return true
+}
+
+// isTotal reports a row that states a sum, and returns the text that says so, if any.
+func (s *scanner) isTotal(l *line) (label text, ok bool) {
+	if l.documents > 0 {
+		return text{}, false
+	}
+	kind, others, named := noLabel, 0, false
+	for _, t := range l.texts {
+		switch found := totalLabelOf(t); {
+		case found == sureLabel && kind != sureLabel, found != noLabel && kind == noLabel:
+			if kind == possibleLabel && !label.beside {
+				others, named = others+1, named || label.field.role == nameRole
+			}
+			label, kind = t, found
+		case found == sureLabel || t.beside || isCount(t):
+		default:
+			others, named = others+1, named || t.field.role == nameRole
+		}
+	}
+	// summed counts the records whose sum the row holds.
+	summed := s.ledger.summed(l)
+	switch kind {
+	case sureLabel:
+		// Beside a name, "Total" may be a project or a kind of payment: then the sum decides.
+		first := label.Col == l.texts[0].Col
+		return label, others == 0 || others == 1 && (!named || first) || others <= 2 && summed > 1
+	case possibleLabel:
+		if label.field.role == nameRole || s.header.width == 0 {
+			return label, others == 0 && (summed > 1 || label.isBanner() || s.namesCategory(label))
+		}
+		return label, others == 0 && len(l.amounts) > 0 && (totalWords.starts(label.words) || summed > 0) || others == 1 && !named && summed > 1
+	case balanceLabel:
+		return label, others == 0 && (summed > 0 || s.afterTotal || s.aba.origin.layout == listLayout && len(l.amounts) > 0)
+	default:
+		return text{}, others == 0 && s.isBareSum(l, summed)
+	}
+}
+
+// isBareSum reports a row with nothing but a sum of the records above it.
+func (s *scanner) isBareSum(l *line, summed int) bool {
+	switch {
+	case len(l.amounts)+len(l.figures) == 0:
+		return false
+	case s.awaitsSum && len(l.texts) == 0:
+		return true // its label is on the row above
+	case l.Number <= s.identityUntil:
+		return false // one more instalment for the person merged down into it
+	case l.Number <= s.mergedUntil || len(l.texts) > 0 && l.texts[0].Text != s.category || len(l.amounts) == 0:
+		return summed > 1
+	}
+	return summed > 0
+}
+
+// isCount reports "12 projetos", as written beside a sum.
+func isCount(t text) bool {
+	count, what, _ := strings.Cut(string(t.words), " ")
+	return isDigits(count) && t.words.wordCount() <= 3 && strings.HasSuffix(what, "s") && t.field.role != nameRole ||
+		isDigits(count) && sumWords.covers(phrase(what))
+}
+
+// namesCategory reports "Total Dança" in the block "Dança".
+func (s *scanner) namesCategory(label text) bool {
+	rest, found := strings.CutPrefix(string(label.words), "total ")
+	return found && strings.Contains(" "+string(phraseOf(s.category))+" ", " "+rest+" ")
+}
+
+// statedAmount returns the money that a total row states for the main amount column.
+func (s *scanner) statedAmount(l *line, label text) (float64, bool) {
+	if label.Text != "" && totalLabelOf(label) == balanceLabel && s.ledger.summed(l) == 0 {
+		return 0, false
+	}
+	if i := slices.IndexFunc(l.amounts, func(a amount) bool { return a.field == s.header.amount }); i >= 0 {
+		value := l.amounts[i].value
+		return value, !s.ledger.isRecordCount(value) && !aboutOtherMoney.within(label.words)
+	}
+	if n := len(l.amounts); n > 0 && l.amounts[n-1].field.role != amountRole {
+		return l.amounts[n-1].value, !s.ledger.isRecordCount(l.amounts[n-1].value)
+	}
+	if i := strings.Index(label.Text, "R$"); i >= 0 {
+		return valueOf(Cell{Text: label.Text[i:]})
+	}
+	if _, after, found := strings.Cut(label.Text, ":"); found {
+		if cell := (Cell{Text: strings.TrimSpace(after)}); cell.Text != "" && isMoney(cell) {
+			return valueOf(cell)
+		}
+	}
+	return 0, false
+}
+
+// aboutOtherMoney marks a total that is not meant to equal the records' sum.
+var aboutOtherMoney = words("saldo, rendimento, rendimentos, devolvido, devolvidos, devolução, disponível, previsto")
