@@ -3,7 +3,7 @@ package schemas
 var (
 	tabelaControlada = column("tabela", Text, "Tabela de dados a que a linha se refere, com o esquema.")
 	idAnexo          = column("id_anexo", Text, "Identificador do anexo: a coluna id de anexos_relatorios.")
-	indiceAba        = column("indice_aba", Integer, "Posição da aba no arquivo.")
+	indiceAba        = column("indice_aba", Integer, "Posição da aba no arquivo, a partir de 0.")
 	abaOrigem        = column("aba_origem", Text, "Nome da aba, como está no arquivo.").personal(PersonalFreeText)
 )
 
@@ -129,6 +129,6 @@ var LinhaDescartada = &Table{
 		abaOrigem,
 		column("linha_fisica", Integer, "Número da linha que se vê ao abrir a planilha."),
 		column("motivo", Text, "Por que não é um registro: titulo, cabecalho, categoria, instrucao, total ou rodape."),
-		column("celulas", JSON, "O conteúdo da linha, sem máscara.").personal(PersonalFreeText),
+		column("celulas", JSON, "O conteúdo da linha, sem máscara: um objeto por letra de coluna.").personal(PersonalFreeText),
 	},
 }
