@@ -1,0 +1,106 @@
+package formats_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"flag"
+	"fmt"
+	"io"
+	"testing"
+	"time"
+
+	"github.com/minc-etl/minc-etl/internal/workbook"
+	"github.com/minc-etl/minc-etl/internal/workbook/formats"
+	wt "github.com/minc-etl/minc-etl/internal/workbook/workbooktest"
+)
+
+var benchmarkFile = flag.String("workbook", "", "the .xlsx that BenchmarkLarge reads, in place of a generated one")
+
+type counter struct{ cells int }
+
+func (*counter) Sheet(string) error         { return nil }
+func (*counter) Merge(workbook.Range) error { return nil }
+func (c *counter) Row(_ int, cells []workbook.Cell) error {
+	c.cells += len(cells)
+	return nil
+}
+
+func countCells(tb testing.TB, data []byte) int {
+	tb.Helper()
+	var count counter
+	if _, err := formats.Read(tb.Context(), bytes.NewReader(data), int64(len(data)), &count); err != nil {
+		tb.Fatal(err)
+	}
+	return count.cells
+}
+
+func large(tb testing.TB, records int) []byte {
+	tb.Helper()
+	var file bytes.Buffer
+	if err := wt.Large(&file, records); err != nil {
+		tb.Fatal(err)
+	}
+	return file.Bytes()
+}
+
+func inflate(b *testing.B, data []byte) {
+	b.Helper()
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		b.Fatal(err)
+	}
+	for _, part := range archive.File {
+		content, err := part.Open()
+		if err == nil {
+			_, err = io.Copy(io.Discard, content)
+		}
+		if err != nil {
+			b.Fatal(err)
+		}
+	}
+}
+
+// BenchmarkLarge reads 100,000 x 25 cells, and reports the time as a multiple
+// of inflating every part with archive/zip. The two take turns, and the best
+// round of each counts, so that other work on the machine matters little.
+func BenchmarkLarge(b *testing.B) {
+	var data []byte
+	if *benchmarkFile != "" {
+		data = readFile(b, *benchmarkFile)
+	} else {
+		data = large(b, 100_000)
+	}
+	reading, inflating := time.Hour, time.Hour
+	for b.Loop() {
+		start := time.Now()
+		countCells(b, data)
+		reading = min(reading, time.Since(start))
+		b.StopTimer()
+		start = time.Now()
+		inflate(b, data)
+		inflating = min(inflating, time.Since(start))
+		b.StartTimer()
+	}
+	b.ReportMetric(reading.Seconds(), "read-s")
+	b.ReportMetric(inflating.Seconds(), "inflate-s")
+	b.ReportMetric(reading.Seconds()/inflating.Seconds(), "x-inflate")
+}
+
+// BenchmarkSmall shows the fixed cost of a file, and that of a usual one.
+func BenchmarkSmall(b *testing.B) {
+	for _, records := range []int{1, 500} {
+		_, sheets, err := read(b, large(b, records))
+		if err != nil {
+			b.Fatal(err)
+		}
+		for _, format := range wt.Formats {
+			data := format.Write(sheets...)
+			b.Run(fmt.Sprintf("%s/%d", format.Name, records), func(b *testing.B) {
+				b.ReportAllocs()
+				for b.Loop() {
+					countCells(b, data)
+				}
+			})
+		}
+	}
+}

@@ -1,0 +1,84 @@
+package formats_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"strings"
+	"testing"
+
+	"github.com/minc-etl/minc-etl/internal/workbook"
+	wt "github.com/minc-etl/minc-etl/internal/workbook/workbooktest"
+)
+
+// survivor is what is left of sheets once they are written in a format.
+func survivor(format wt.Format, sheets []wt.Sheet) []wt.Sheet {
+	if !format.Plain {
+		return sheets
+	}
+	plain := wt.Sheet{Name: "Planilha1", Rows: make([][]workbook.Cell, len(sheets[0].Rows))}
+	for row, cell := range sheets[0].Cells() {
+		plain.Rows[row-1] = append(plain.Rows[row-1], workbook.Cell{Col: cell.Col, Text: wt.Display(cell)})
+	}
+	if format.Name != "csv" {
+		plain.Merges = sheets[0].Merges
+	}
+	return []wt.Sheet{plain}
+}
+
+func TestEveryFormatGivesBackTheSample(t *testing.T) {
+	for _, format := range wt.Formats {
+		check(t, format.Name, []example{{format.Name, format.Write(sample...), describe(survivor(format, sample))}})
+	}
+}
+
+// randomSheet is long enough to cross the readers' buffers and CONTINUE records.
+func randomSheet(r *rand.Rand) wt.Sheet {
+	words := strings.Fields(`ação Nº 1,50 a;b "c" <td> & 🎭 _x0041_ R$ d'água | ç`)
+	sheet := wt.Sheet{Name: "Aba", Rows: [][]workbook.Cell{wt.Texts("Nome", "Valor")}}
+	for range r.IntN(400) {
+		row := make([]workbook.Cell, r.IntN(12))
+		for i := range row {
+			switch r.IntN(7) {
+			case 0:
+				row[i] = wt.Number(r.NormFloat64() * 1e6)
+			case 1:
+				row[i] = wt.Number(float64(r.IntN(1e9)) / 100)
+			case 2:
+				row[i] = wt.Padded(float64(r.IntN(1e9)), 2+r.IntN(13))
+			case 3:
+				row[i] = wt.Date(1901+r.IntN(200), 1, r.IntN(365))
+			case 4, 5:
+				row[i] = wt.Text(words[r.IntN(len(words))])
+				for r.IntN(8) > 0 {
+					row[i].Text += []string{" ", "\n", ""}[r.IntN(3)] + words[r.IntN(len(words))]
+				}
+			}
+		}
+		sheet.Rows = append(sheet.Rows, row)
+	}
+	return sheet
+}
+
+func TestEveryFormatGivesBackRandomTables(t *testing.T) {
+	for seed := range uint64(8) {
+		sheets := []wt.Sheet{randomSheet(rand.New(rand.NewPCG(seed, 0)))}
+		for _, format := range wt.Formats {
+			check(t, format.Name, []example{{fmt.Sprint(format.Name, seed), format.Write(sheets...), describe(survivor(format, sheets))}})
+		}
+	}
+}
+
+// CSV cannot show that it was cut, unless inside quotes.
+func TestACutFileIsNeverHalfAWorkbook(t *testing.T) {
+	for _, format := range wt.Formats {
+		if format.Name == "csv" {
+			continue
+		}
+		whole, want := format.Write(sample...), describe(survivor(format, sample))
+		for size := 64; size < len(whole); size += 7 {
+			if _, sheets, err := read(t, whole[:size]); err == nil && describe(sheets) != want {
+				t.Fatalf("%s cut at %d of %d gave %s", format.Name, size, len(whole), describe(sheets))
+			}
+		}
+	}
+}
