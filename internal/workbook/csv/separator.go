@@ -35,14 +35,21 @@ func detectSeparator(sample []byte) byte {
 
 func score(sample []byte, separator byte) (votes, splits int) {
 	fields := &fieldScanner{in: bufio.NewReader(bytes.NewReader(sample)), separator: separator}
-	vote, afterDigit, cutsQuotes := 0, false, false
+	var vote int
+	var afterDigit, cutsQuotes, cutsAmounts, proven bool
 	for fields.next() {
 		text := fields.text
 		if fields.col > 0 {
 			splits++
-			if vote = max(vote, doubtful); fields.quoted || !isPunctuation(separator, afterDigit, text) {
+			switch {
+			case !fields.quoted && separator == ',' && afterDigit && startsWithCents(text):
+				vote, cutsAmounts = max(vote, doubtful), true
+			case !fields.quoted && separator != '\t' && bytes.HasPrefix(text, []byte(" ")): // prose: "Raça, cor"
+				vote = max(vote, doubtful)
+			default:
 				vote = certain
 			}
+			proven = proven || vote == certain || fields.row == 0
 		}
 		afterDigit = !fields.quoted && len(text) > 0 && isDigit(text[len(text)-1])
 		cutsQuotes = cutsQuotes || !fields.quoted && quotesOtherFields(text)
@@ -53,17 +60,15 @@ func score(sample []byte, separator byte) (votes, splits int) {
 			votes, vote, cutsQuotes = votes+vote, 0, false
 		}
 	}
+	if cutsAmounts && !proven { // one column, with decimal commas
+		return 0, 0
+	}
 	return votes, splits
 }
 
-// isPunctuation reports whether the separator before text reads as prose
-// ("Raça, cor") or as a decimal comma ("1.500,50").
-func isPunctuation(separator byte, afterDigit bool, text []byte) bool {
-	if separator == '\t' || len(text) == 0 {
-		return false
-	}
+func startsWithCents(text []byte) bool {
 	digits := len(text) - len(bytes.TrimLeft(text, "0123456789"))
-	return text[0] == ' ' || separator == ',' && afterDigit && (digits == 1 || digits == 2)
+	return digits == 1 || digits == 2
 }
 
 // quotesOtherFields reports whether text opens a quoted field after another candidate.

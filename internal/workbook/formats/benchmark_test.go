@@ -11,6 +11,7 @@ import (
 
 	"github.com/minc-etl/minc-etl/internal/workbook"
 	"github.com/minc-etl/minc-etl/internal/workbook/formats"
+	rt "github.com/minc-etl/minc-etl/internal/workbook/internal/readtest"
 	wt "github.com/minc-etl/minc-etl/internal/workbook/workbooktest"
 )
 
@@ -89,7 +90,7 @@ func BenchmarkLarge(b *testing.B) {
 // BenchmarkSmall shows the fixed cost of a file, and that of a usual one.
 func BenchmarkSmall(b *testing.B) {
 	for _, records := range []int{1, 500} {
-		_, sheets, err := read(b, large(b, records))
+		_, sheets, err := rt.Read(b, large(b, records))
 		if err != nil {
 			b.Fatal(err)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/minc-etl/minc-etl/internal/workbook"
+	rt "github.com/minc-etl/minc-etl/internal/workbook/internal/readtest"
 	wt "github.com/minc-etl/minc-etl/internal/workbook/workbooktest"
 )
 
@@ -27,7 +28,7 @@ func survivor(format wt.Format, sheets []wt.Sheet) []wt.Sheet {
 
 func TestEveryFormatGivesBackTheSample(t *testing.T) {
 	for _, format := range wt.Formats {
-		check(t, format.Name, []example{{format.Name, format.Write(sample...), describe(survivor(format, sample))}})
+		rt.Check(t, format.Name, rt.Case(format.Name, format.Write(rt.Sample...), rt.Describe(survivor(format, rt.Sample))))
 	}
 }
 
@@ -63,7 +64,7 @@ func TestEveryFormatGivesBackRandomTables(t *testing.T) {
 	for seed := range uint64(8) {
 		sheets := []wt.Sheet{randomSheet(rand.New(rand.NewPCG(seed, 0)))}
 		for _, format := range wt.Formats {
-			check(t, format.Name, []example{{fmt.Sprint(format.Name, seed), format.Write(sheets...), describe(survivor(format, sheets))}})
+			rt.Check(t, format.Name, rt.Case(fmt.Sprint(format.Name, seed), format.Write(sheets...), rt.Describe(survivor(format, sheets))))
 		}
 	}
 }
@@ -74,10 +75,10 @@ func TestACutFileIsNeverHalfAWorkbook(t *testing.T) {
 		if format.Name == "csv" {
 			continue
 		}
-		whole, want := format.Write(sample...), describe(survivor(format, sample))
+		whole, want := format.Write(rt.Sample...), rt.Describe(survivor(format, rt.Sample))
 		for size := 64; size < len(whole); size += 7 {
-			if _, sheets, err := read(t, whole[:size]); err == nil && describe(sheets) != want {
-				t.Fatalf("%s cut at %d of %d gave %s", format.Name, size, len(whole), describe(sheets))
+			if _, sheets, err := rt.Read(t, whole[:size]); err == nil && rt.Describe(sheets) != want {
+				t.Fatalf("%s cut at %d of %d gave %s", format.Name, size, len(whole), rt.Describe(sheets))
 			}
 		}
 	}

@@ -1,4 +1,6 @@
-package formats_test
+// Package readtest has what the tests of every reader share. They all go through
+// formats.Read, as the product does.
+package readtest
 
 import (
 	"bytes"
@@ -12,8 +14,8 @@ import (
 	wt "github.com/minc-etl/minc-etl/internal/workbook/workbooktest"
 )
 
-// sample has every kind of cell, a gap of each sort, and merges.
-var sample = []wt.Sheet{
+// Sample has every kind of cell, a gap of each sort, and merges.
+var Sample = []wt.Sheet{
 	{
 		Name: "Lista dos Contemplados",
 		Rows: [][]workbook.Cell{
@@ -35,15 +37,16 @@ var sample = []wt.Sheet{
 	{Name: "Ações & cia", Rows: [][]workbook.Cell{wt.Texts("  espaços  ")}},
 }
 
-func read(tb testing.TB, data []byte) (string, []wt.Sheet, error) {
+// Read returns the format and the sheets of a file.
+func Read(tb testing.TB, data []byte) (string, []wt.Sheet, error) {
 	tb.Helper()
 	var got wt.Recorder
 	format, err := formats.Read(tb.Context(), bytes.NewReader(data), int64(len(data)), &got)
 	return format, got.Sheets, err
 }
 
-// describe writes sheets on a line: `[Name] A1=text B1=number:005 A1:B2`.
-func describe(sheets []wt.Sheet) string {
+// Describe writes sheets on a line: `[Name] A1=text B1=number:005 A1:B2`.
+func Describe(sheets []wt.Sheet) string {
 	name := func(row, col int) string {
 		letters := ""
 		for ; col > 0; col = (col - 1) / 26 {
@@ -71,35 +74,41 @@ func describe(sheets []wt.Sheet) string {
 	return strings.Join(words, " ")
 }
 
-// example is a file and what it gives: its description, or a refusal's reason
+// Example is a file and what it gives: its description, or a refusal's reason
 // followed by ": " and some words of its cause.
-type example struct {
-	name string
-	file []byte
-	want string
+type Example struct {
+	Name string
+	File []byte
+	Want string
 }
 
-func check(t *testing.T, format string, examples []example) {
+// Case returns an Example.
+func Case[File []byte | string](name string, file File, want string) Example {
+	return Example{name, []byte(file), want}
+}
+
+// Check reads each example, which must be in the format unless it is refused.
+func Check(t *testing.T, format string, examples ...Example) {
 	t.Helper()
 	for _, e := range examples {
-		t.Run(e.name, func(t *testing.T) {
-			gotFormat, sheets, err := read(t, e.file)
+		t.Run(e.Name, func(t *testing.T) {
+			gotFormat, sheets, err := Read(t, e.File)
 			if refusal, ok := errors.AsType[*workbook.Refusal](err); ok {
-				reason, words, _ := strings.Cut(e.want, ": ")
+				reason, words, _ := strings.Cut(e.Want, ": ")
 				if string(refusal.Reason) != reason || !strings.Contains(refusal.Cause, words) {
-					t.Fatalf("got  %v\nwant %s", err, e.want)
+					t.Fatalf("got  %v\nwant %s", err, e.Want)
 				}
 				return
 			}
-			if got := describe(sheets); err != nil || got != e.want || gotFormat != format {
-				t.Fatalf("got  %.999q as %s, %v\nwant %.999q as %s", got, gotFormat, err, e.want, format)
+			if got := Describe(sheets); err != nil || got != e.Want || gotFormat != format {
+				t.Fatalf("got  %.999q as %s, %v\nwant %.999q as %s", got, gotFormat, err, e.Want, format)
 			}
 		})
 	}
 }
 
-// replace puts new for old in a text that must hold it.
-func replace(tb testing.TB, text, old, replacement string) string {
+// Replace exchanges old in a text that must hold it.
+func Replace(tb testing.TB, text, old, replacement string) string {
 	tb.Helper()
 	if !strings.Contains(text, old) {
 		tb.Fatalf("no %q to replace", old)
@@ -107,8 +116,9 @@ func replace(tb testing.TB, text, old, replacement string) string {
 	return strings.ReplaceAll(text, old, replacement)
 }
 
-// withParts packs parts, with those of the same name exchanged for changes.
-func withParts(parts []wt.Part, changes ...wt.Part) []byte {
+// WithParts packs parts, with those of the same name exchanged for changes. An
+// empty part is left out.
+func WithParts(parts []wt.Part, changes ...wt.Part) []byte {
 	var kept []wt.Part
 	for _, part := range parts {
 		for _, change := range changes {
