@@ -71,8 +71,8 @@ func (s *scanner) categoryBesideHeader(cells []Cell) bool {
 	return first.Down >= tallerThanAnyHeader && cells[1].Down == 0 || looksLikeCategory(p) || s.besideCol() > 0 && !startsLikeLabel(p)
 }
 
-// isCategory judges a held line. last tells whether it is the last one before next.
-func (s *scanner) isCategory(l *line, run *footerRun, last bool, next event) bool {
+// isCategory judges a held line. following is the next held line, or nil.
+func (s *scanner) isCategory(l, following *line, run *footerRun, next event) bool {
 	t, alone := l.alone()
 	if !alone || s.categoryCol == 0 {
 		return false
@@ -80,6 +80,10 @@ func (s *scanner) isCategory(l *line, run *footerRun, last bool, next event) boo
 	cue := cueOf(l)
 	if cue >= noteCue {
 		return false
+	}
+	last := following == nil
+	if cue == noCue && !run.signed && !last && following.named() && cueOf(following) == noCue && following.Cells[0].Col > t.Col {
+		next = atRecord // sparse records follow
 	}
 	if t.Col != s.categoryCol && t.Col != 1 {
 		announcesHeader := next == atHeader && last && cue == noCue && !run.signed && (l.gap || s.afterTotal)
@@ -110,7 +114,11 @@ func (l *line) isCategoryWithBudget() bool {
 }
 
 func (s *scanner) startCategory(name string) {
+	const maxRemembered = 1000
 	s.closeBlock()
 	s.ledger.reset(categoryScope)
 	s.category, s.afterTotal = name, false
+	if len(s.categories) < maxRemembered {
+		s.categories[phraseOf(name)] = true
+	}
 }

@@ -1,5 +1,7 @@
 package relatorio
 
+import "strings"
+
 const (
 	cpfDigits  = 11
 	cnpjDigits = 14
@@ -26,7 +28,7 @@ func documentLength(text string) int {
 			return 0
 		}
 	}
-	if !significant {
+	if isDecimal := places == len(text)-1 && strings.Contains(text, "."); isDecimal || !significant {
 		return 0
 	}
 	return places

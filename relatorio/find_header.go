@@ -25,6 +25,9 @@ func startsLikeLabel(p phrase) bool {
 
 // isLabel is the strict test: every word is one of a label's.
 func isLabel(p phrase) bool {
+	if p == "e mail" {
+		return true
+	}
 	for word := range strings.SplitSeq(string(p), " ") {
 		if !labelWords.has(phrase(word)) && !linkWords.has(phrase(word)) {
 			return false
@@ -95,14 +98,19 @@ type candidate struct {
 }
 
 func candidatesOf(head []Row) []candidate {
+	const nearTop = 30
 	var candidates []candidate
 	for i, row := range head {
-		if !mayBeHeader(row.Cells) {
+		cells := row.Cells
+		if last := len(cells) - 1; i < nearTop && last > 1 && isMoney(cells[last]) && isLabel(phraseOf(cells[last-1].Text)) {
+			cells = cells[:last] // a sum parked at the header's end
+		}
+		if !mayBeHeader(cells) {
 			continue
 		}
-		c := candidate{index: i, cells: row.Cells}
+		c := candidate{index: i, cells: cells}
 		if i+1 < len(head) {
-			c.cells, _ = joinHeader(row, head[i+1])
+			c.cells, _ = joinHeader(Row{row.Number, cells}, head[i+1])
 		}
 		for _, cell := range c.cells {
 			c.folded = append(c.folded, fold(cell.Text))

@@ -2,6 +2,7 @@ package relatorio
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -20,6 +21,7 @@ const (
 var (
 	notes = words(`obs, observação, observações, nota explicativa, legenda, não houve, não há, não se aplica, não tivemos, não foram, não foi,
 		nenhum, nenhuma, nada a declarar, sem contemplados, sem registros, sem movimentação, informamos, ressaltamos, ressalta se, salientamos, esclarecemos`)
+	nothings = words("n a, n d, nada, inexistente, vazio, em branco, xx, xxx, xxxx, xxxxx")
 	// labelledNotes are notes only with a colon: "Nota Musical" is a project and "Fonte Nova" a collective.
 	labelledNotes = words("nota, notas, fonte, importante, aviso, justificativa, atenção")
 	signatures    = words(`assinatura, assinaturas, assinado, assinada, ass, documento assinado, atenciosamente, respeitosamente, declaro, declaramos, certifico, atesto,
@@ -46,7 +48,7 @@ func (t text) cue() cue {
 		return signatureCue
 	case strings.ContainsAny(t.Text, "0123456789") && !editalStarts.starts(t.words) && !looksLikeCategory(t.words) && placeAndDate.MatchString(t.Text):
 		return signatureCue
-	case notes.starts(t.words) || labelled && labelledNotes.starts(t.words) || isFootnote(t.Text):
+	case notes.starts(t.words) || nothings.has(t.words) || labelled && labelledNotes.starts(t.words) || isFootnote(t.Text):
 		return noteCue
 	case offices.starts(t.words) || labelled && isLabel(phraseOf(label)) || namesOffice(t.Text):
 		return weakCue
@@ -105,7 +107,7 @@ func (s *scanner) isSparse(l *line) bool {
 		return false
 	}
 	if l.documents > 0 {
-		return l.size() == l.documents
+		return l.size() == l.documents || l.size() == 2 && s.header.width > 2
 	}
 	return l.size() == 1 || l.size() <= most && 3*l.size() <= 2*s.header.width
 }
@@ -118,15 +120,19 @@ type footerRun struct {
 
 // isFooter judges a held line. following is the next held line, or nil.
 func (s *scanner) isFooter(l, following *line, run *footerRun, next event) bool {
-	cue, closing := cueOf(l), next == atEnd || next == atHeader
+	cue, closing := cueOf(l), next == atEnd || next == atHeader || next == atTotal && s.afterTotal
+	if l.documents > 0 && len(l.texts) > 0 && !strings.HasSuffix(l.texts[0].Text, ":") {
+		cue = noCue // "Prefeitura Cultural" beside a CNPJ is a record
+	}
 	if cue >= noteCue || run.signed && (closing || !l.gap) || cue == weakCue && (closing || run.apart || s.afterTotal) {
 		return true
 	}
 	if len(l.inTable()) == 0 && l.size() == len(l.texts) {
 		return true // nothing of it is inside the table
 	}
+	t, alone := l.alone()
 	if !closing {
-		return false
+		return alone && t.isSentence() && strings.HasSuffix(t.Text, ".")
 	}
 	if following != nil && l.documents == 0 {
 		signsAbove := cueOf(following) == weakCue && (run.apart || !following.gap)
@@ -135,13 +141,13 @@ func (s *scanner) isFooter(l, following *line, run *footerRun, next event) bool 
 		}
 	}
 	if l.size() > 1 {
-		return (s.afterTotal || run.noted) && !l.named()
+		statesOffice := l.documents == 0 && slices.ContainsFunc(l.texts, func(t text) bool { return t.cue() != noCue })
+		return (s.afterTotal || run.noted) && !l.named() || (s.afterTotal || run.apart) && statesOffice
 	}
 	if l.documents > 0 {
 		return run.noted
 	}
-	t, isText := l.alone()
-	return s.afterTotal || run.noted || run.apart && !l.named() && s.header.width > 0 || isText && (t.isBanner() || t.isSentence())
+	return s.afterTotal || run.noted || run.apart && !l.named() && s.header.width > 0 || alone && (t.isBanner() || t.isSentence() || t.isOutOfPlace())
 }
 
 // isSentence tells a remark from a long name.
@@ -149,4 +155,17 @@ func (t text) isSentence() bool {
 	const long, veryLong = 5, 12
 	count := t.words.wordCount()
 	return (count >= long && strings.HasSuffix(t.Text, ".") || count >= veryLong) && !editalStarts.starts(t.words) && !companies.within(t.words)
+}
+
+// isOutOfPlace reports words that, alone on the last rows, fill no column: "Valores brutos" under the money, "Dados sujeitos a revisão".
+func (t text) isOutOfPlace() bool {
+	const fewWords = 3
+	switch t.field.role {
+	case amountRole, documentRole, ordinalRole:
+		return true
+	case nameRole:
+		return false
+	default:
+		return t.field.label != "" && t.words.wordCount() > fewWords && !isProperName(t.Text) && !editalStarts.starts(t.words) && !strings.Contains(t.Text, "://")
+	}
 }

@@ -47,48 +47,74 @@ func (a *Aba) readForm(rows []Row, spellings *spellings) bool {
 // formPairs returns the indexes of a form's rows of a label and an answer, or nil for any other sheet.
 func formPairs(rows []Row) []int {
 	var pairs []int
-	labels, asked := 0, map[string]bool{}
 	for i, row := range rows {
-		cells := row.Cells
-		if len(cells) > 2 {
+		switch cells := row.Cells; {
+		case len(cells) < 2:
+		case len(cells) > 2 || !isText(cells[0]) || pairs != nil && cells[0].Col != rows[pairs[0]].Cells[0].Col:
 			return nil
+		default:
+			pairs = append(pairs, i)
 		}
-		if len(cells) < 2 {
-			continue
-		}
-		if !isText(cells[0]) || pairs != nil && cells[0].Col != rows[pairs[0]].Cells[0].Col {
-			return nil
-		}
-		if pairs = append(pairs, i); isQuestion(cells[0]) {
-			labels++
-		}
-		asked[cells[0].Text] = true
 	}
-	if len(pairs) == 0 || 2*len(asked) <= len(pairs) {
+	if len(pairs) == 0 {
 		return nil
 	}
-	first := rows[pairs[0]].Cells
-	switch {
-	case isFormHeading(first):
-		if len(pairs) == 1 {
-			return nil
+	// What the rows after the first say: that one may be a table's header or a form's first answer.
+	var likely, sure, amounts int
+	distinct := map[string]bool{}
+	for _, i := range pairs[1:] {
+		label, answer := rows[i].Cells[0], rows[i].Cells[1]
+		distinct[label.Text] = true
+		if isSureQuestion(label) {
+			sure++
 		}
-	case isLabel(phraseOf(first[1].Text)) && !strings.HasSuffix(first[0].Text, ":"),
-		2*labels < len(pairs),
-		// Without more to go by than the first row, "Nome | Apelido" over "Maria | Bia" is a table.
-		labels == 1 && !holdsFigures(first) && !strings.HasSuffix(first[0].Text, ":"):
+		if isQuestion(label) {
+			likely++
+		}
+		if amountOf(answer) != "" || isDocument(answer.Text) {
+			amounts++
+		}
+	}
+	first, rest := rows[pairs[0]].Cells, len(pairs)-1
+	if amounts == rest {
+		likely = sure // "Serviço de som | 1500" is a table's row
+	}
+	var isForm bool
+	switch right := phraseOf(first[1].Text); {
+	case rest == 0:
+		isForm = isSureQuestion(first[0]) && !isLabel(right) && (holdsFigures(first) || strings.HasSuffix(first[0].Text, ":"))
+	case 2*len(distinct) <= rest:
+	case isFormHeading(first):
+		isForm = true
+	case isLabel(right):
+		isForm = sure > 1 && 3*sure >= 2*rest && !amountLabels.starts(right)
+	case isQuestion(first[0]):
+		isForm = likely > 0 && 3*(likely+1) > len(pairs)
+	default:
+		isForm = 2*likely >= len(pairs)
+	}
+	if !isForm {
 		return nil
 	}
 	return pairs
 }
 
+var questionStarts = words("qual, quais, quantos, quantas, quanto, houve, possui, tem, existe, foi, foram, valor, valores, saldo, rendimentos, data, nome, n, número")
+
+// questionWords returns a label's words, less the number of "1. Nome".
+func questionWords(cell Cell) phrase {
+	return phrase(strings.TrimLeft(string(phraseOf(cell.Text)), "0123456789 "))
+}
+
+func isSureQuestion(cell Cell) bool {
+	p := questionWords(cell)
+	return strings.HasSuffix(cell.Text, ":") || strings.HasSuffix(cell.Text, "?") || isLabel(p) || questionStarts.starts(p)
+}
+
+// isQuestion also takes what starts like a label, unless a number makes it a name: "Edital 01".
 func isQuestion(cell Cell) bool {
-	if strings.HasSuffix(cell.Text, ":") || strings.HasSuffix(cell.Text, "?") {
-		return true
-	}
-	// "Edital 01" and "Projeto 2" name things; "1. Nome" is a numbered label.
-	label := strings.TrimLeft(string(phraseOf(cell.Text)), "0123456789 ")
-	return startsLikeLabel(phrase(label)) && !strings.ContainsAny(label, "0123456789")
+	p := questionWords(cell)
+	return isSureQuestion(cell) || startsLikeLabel(p) && !strings.ContainsAny(string(p), "0123456789")
 }
 
 // isFormHeading reports "Campo | Resposta" and its like.

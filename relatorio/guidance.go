@@ -1,8 +1,9 @@
 package relatorio
 
 import (
-	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 var (
@@ -35,44 +36,73 @@ func isGuidance(cells []Cell) bool {
 	return 2*ordering > countCells(cells, isText) && !holdsData(cells)
 }
 
-// isGuidance judges a line by its content. The row under a header needs less to be guidance than any other.
+// isGuidance judges a line by its content.
 func (s *scanner) isGuidance(l *line) bool {
 	texts := l.inTable()
 	if len(texts) == 0 {
 		texts = l.texts
 	}
-	if s.underHeader && len(texts) > 0 && isExample(texts[0].Text) {
-		return true
+	if s.underHeader {
+		return s.isInstructionRow(l, texts)
 	}
-	if l.documents > 0 || len(l.amounts) > 0 {
-		return false
-	}
-	guides := func(t text) bool {
-		return isOrder(t.words) || isExample(t.Text) || s.underHeader && t.describesColumn()
-	}
-	count := 0
+	ordering := 0
 	for _, t := range texts {
-		if guides(t) {
-			count++
+		if t.orders() {
+			ordering++
 		}
 	}
-	if !s.underHeader {
-		return 2*count > len(texts)+len(l.figures)
-	}
-	all := len(texts) + l.prompts
-	count += l.prompts
-	// A name typed over the instructions makes a record of them.
-	typedName := slices.ContainsFunc(texts, func(t text) bool { return t.field.role == nameRole && !guides(t) && !startsLikeLabel(t.words) })
-	return !typedName && count > 0 && (2*count > all || count > 1 && 3*count >= all)
+	return l.documents == 0 && len(l.amounts) == 0 && 2*ordering > len(texts)+len(l.figures)
 }
+
+// isInstructionRow judges the row under a header, which needs less to be guidance than any other.
+func (s *scanner) isInstructionRow(l *line, texts []text) bool {
+	if len(texts) > 0 && isExample(texts[0].Text) {
+		return true
+	}
+	ordering, describing := 0, 0
+	for _, t := range texts {
+		switch {
+		case t.orders():
+			ordering++
+		case t.field.role == nameRole && isProperName(t.Text) && !isLabel(t.words) && !hints.starts(t.words):
+			return false // somebody typed a record over the instructions
+		case s.header.matches > 0 && t.describesColumn():
+			describing++
+		}
+	}
+	if samples := l.documents + len(l.amounts); samples > 0 {
+		return ordering+l.prompts > l.size()-ordering && ordering > 0
+	}
+	guiding, all := ordering+describing+l.prompts, len(texts)+l.prompts
+	return 2*guiding > all+len(l.figures) || guiding > 1 && 3*guiding >= all
+}
+
+func (t text) orders() bool { return isOrder(t.words) || isExample(t.Text) }
 
 // describesColumn reports text that speaks about its column rather than fills it.
 func (t text) describesColumn() bool {
-	if t.field.label == "" {
+	const longerThanAnAnswer = 4
+	if t.field.label == "" || notes.starts(t.words) || missingValues.starts(t.words) {
 		return false
 	}
+	count := t.words.wordCount()
 	echoesLabel := strings.HasPrefix(string(t.words)+" ", string(t.field.words)+" ") && !strings.ContainsAny(t.Text, "0123456789")
 	inBrackets := strings.HasPrefix(t.Text, "(") && strings.HasSuffix(t.Text, ")")
-	wordsForDigits := t.field.role == documentRole && documentLabels.within(t.words) && !strings.HasPrefix(string(t.words), "sem ")
-	return hints.within(t.words) || echoesLabel || inBrackets || wordsForDigits || t.words.wordCount() > 1 && isLabel(t.words)
+	wantsFigures := t.field.role == documentRole || t.field.role == amountRole || t.field.listed == "cep"
+	wantsChoice := t.field.listed == "uf" || strings.HasPrefix(t.field.listed, "raça")
+	return hints.within(t.words) || echoesLabel || inBrackets || count > 1 && (wantsFigures || isLabel(t.words)) ||
+		wantsChoice && count > longerThanAnAnswer
+}
+
+// missingValues are what people write where they have no answer.
+var missingValues = words("não, sem informação, sem cpf, sem cnpj, sem cep, sem documento, n a, n d, s n, a definir, a pagar, a informar, em andamento, prefiro não, prefere não")
+
+// isProperName reports text whose words, the short ones aside, all start with a capital.
+func isProperName(text string) bool {
+	for word := range strings.FieldsSeq(text) {
+		if first, _ := utf8.DecodeRuneInString(word); len(word) > len("dos") && unicode.IsLower(first) {
+			return false
+		}
+	}
+	return true
 }

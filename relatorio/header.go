@@ -1,6 +1,7 @@
 package relatorio
 
 import (
+	"cmp"
 	"slices"
 	"strconv"
 	"strings"
@@ -64,17 +65,18 @@ var unlabelled = &field{}
 
 func newHeader(cells []Cell, o *origin, spellings *spellings) *header {
 	h := &header{width: len(cells)}
+	var listed []string
 	for _, cell := range cells {
 		f := &field{col: cell.Col, label: cell.Text, words: phraseOf(cell.Text), across: cell.Across}
 		f.listed, f.byAlias = spellings.column(f.words.folded())
-		if f.listed != "" && !h.has(f.listed) {
-			h.matches++
+		if f.listed != "" && !slices.Contains(listed, f.listed) {
+			listed = append(listed, f.listed)
 		}
 		f.role = roleOf(f, o)
 		h.fields = append(h.fields, f)
 	}
 	if len(cells) > 0 {
-		h.first = cells[0].Col
+		h.first, h.matches = cells[0].Col, len(listed)
 		h.findName()
 		h.findAmounts(o)
 	}
@@ -110,9 +112,10 @@ func (h *header) findName() {
 }
 
 func (h *header) findAmounts(o *origin) {
+	const mostTried = 4
 	for _, name := range o.paid {
 		for _, f := range h.fields {
-			if f.listed == name {
+			if f.listed == name && len(h.paid) < mostTried {
 				h.paid = append(h.paid, f)
 			}
 		}
@@ -144,14 +147,6 @@ func (h *header) find(match func(*field) bool) *field {
 	return nil
 }
 
-func (h *header) has(listed string) bool {
-	return h.find(func(f *field) bool { return f.listed == listed }) != nil
-}
-
-func (h *header) hasSignature(o *origin) bool {
-	return len(o.signature) > 0 && !slices.ContainsFunc(o.signature, func(column string) bool { return !h.has(column) })
-}
-
 // at returns the field of a column, or unlabelled.
 func (h *header) at(col int) *field {
 	if i, found := h.search(col); found {
@@ -174,11 +169,12 @@ func (f *field) isValor() bool {
 	return strings.HasPrefix(string(f.words), "valor") || strings.HasPrefix(f.listed, "valor")
 }
 
-// headerKey is the same for header rows that have the same labels in the same columns.
+// headerKey is the same for header rows that have the same labels, however spelt, in the same columns.
 func headerKey(cells []Cell) string {
 	var key []byte
 	for _, cell := range cells {
-		key = append(append(strconv.AppendInt(key, int64(cell.Col), 10), ownName(cell.Text)...), 0)
+		key = append(strconv.AppendInt(key, int64(cell.Col), 10), ':')
+		key = append(append(key, cmp.Or(fold(cell.Text), cell.Text)...), 0)
 	}
 	return string(key)
 }

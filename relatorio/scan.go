@@ -1,9 +1,6 @@
 package relatorio
 
-import (
-	"context"
-	"slices"
-)
+import "context"
 
 // event is what ends a run of held lines, and so tells what they were.
 type event uint8
@@ -30,7 +27,8 @@ type scanner struct {
 	headerRow Row
 	titles    map[string]bool
 
-	category string
+	category   string
+	categories map[phrase]bool
 	// categoryCol is the column that categories are written in, or 0 in a sheet that has none.
 	categoryCol int
 	inBlock     bool
@@ -49,7 +47,7 @@ type scanner struct {
 func (a *Aba) scan(ctx context.Context, head []Row, headerAt int, spellings *spellings) error {
 	s := &scanner{
 		aba: a, spellings: spellings, ledger: ledger{others: map[phrase]*sums{}},
-		header: &header{}, headers: map[string]*header{}, titles: map[string]bool{},
+		header: &header{}, headers: map[string]*header{}, titles: map[string]bool{}, categories: map[phrase]bool{},
 	}
 	start := s.readTop(head, headerAt)
 	err := a.sheet.each(ctx, func(index int, row Row) bool {
@@ -157,7 +155,7 @@ func (s *scanner) settle(next event) {
 		switch {
 		case alone && s.titles[t.Text] && next != atEnd:
 			s.mark(l, titleRow)
-		case s.isCategory(l, &run, following == nil, next):
+		case s.isCategory(l, following, &run, next):
 			s.takeCategory(l)
 			run = footerRun{apart: true}
 		case s.isFooter(l, following, &run, next):
@@ -207,7 +205,7 @@ func (s *scanner) takeCategory(l *line) {
 
 func (s *scanner) takeGuidance(l *line) {
 	s.mark(l, guidanceRow)
-	if len(l.texts) > 1 && l.texts[0].beside && !isOrder(l.texts[0].words) && !isExample(l.texts[0].Text) {
+	if len(l.texts) > 1 && l.texts[0].beside && !l.texts[0].orders() {
 		s.settle(atHeader)
 		s.startCategory(l.texts[0].Text)
 	}
@@ -246,121 +244,4 @@ func (s *scanner) takeBackSum(over scope) {
 		}
 	}
 	s.ledger.state(value, false)
-}
-
-// readTop judges the rows above the table, and returns the index at which the table starts.
-func (s *scanner) readTop(head []Row, headerAt int) (start int) {
-	if s.aba.origin.layout == listLayout {
-		s.categoryCol = 1
-	}
-	headerCol := 1
-	if headerAt >= 0 {
-		start, headerCol = headerAt, head[headerAt].Cells[0].Col
-		// Records stand above the header when the first block has none, or when somebody sorted the sheet.
-		h := newHeader(head[headerAt].Cells, s.aba.origin, s.spellings)
-		if i := slices.IndexFunc(head[:headerAt], h.fits); i >= 0 {
-			start, s.header = i, s.headerFor(head[headerAt].Cells)
-		}
-	} else if start = slices.IndexFunc(head, func(r Row) bool { return len(r.Cells) > 1 && !isGuidance(r.Cells) }); start < 0 {
-		// A single column: all but its title is records.
-		for start, s.categoryCol = 0, 0; start < len(head) && isTitleOrGuidance(head[start]); {
-			start++
-		}
-	}
-
-	categoryAt := -1
-	if s.categoryCol > 0 {
-		categoryAt = firstCategory(head[:start], headerCol)
-	}
-	for i, row := range head[:start] {
-		kind := titleRow
-		switch {
-		case len(row.Cells) == 0:
-			kind = templateRow
-		case i == categoryAt:
-			kind, s.category, s.categoryCol = categoryRow, row.Cells[0].Text, row.Cells[0].Col
-		case isGuidance(row.Cells):
-			kind = guidanceRow
-		case !looksLikeCategory(phraseOf(row.Cells[0].Text)):
-			s.titles[row.Cells[0].Text] = true
-		}
-		s.aba.kinds = append(s.aba.kinds, kind)
-	}
-	return start
-}
-
-func isTitleOrGuidance(row Row) bool {
-	return len(row.Cells) == 0 || isGuidance(row.Cells) || looksLikeTitle(phraseOf(row.Cells[0].Text))
-}
-
-// fits reports a row that is beyond doubt a record under this header: it fills most
-// of it, and has a document, and any amount, where the header puts them.
-func (h *header) fits(row Row) bool {
-	document, filled := false, 0
-	for _, cell := range row.Cells {
-		f := h.at(cell.Col)
-		if isExample(cell.Text) || f.role == amountRole && amountOf(cell) == "" {
-			return false
-		}
-		if f != unlabelled {
-			filled++
-		}
-		document = document || f.role == documentRole && isDocumentIn(f, cell.Text)
-	}
-	return document && filled > 2 && 3*filled >= 2*h.width && !isLabelledAnswers(row.Cells)
-}
-
-// isHeader reports a later header: the same again, another with known labels, or one made of labels' words.
-func (s *scanner) isHeader(l *line) bool {
-	texts := l.inTable()
-	if l.documents > 0 || len(texts) == 0 || !mayBeHeader(l.Cells) {
-		return false
-	}
-	var listed, repeated, labels, loose int
-	for _, t := range texts {
-		name, _ := s.spellings.column(t.words.folded())
-		switch {
-		case t.words == t.field.words:
-			repeated++
-		case name != "":
-			listed++
-		case isLabel(t.words):
-			labels++
-		case startsLikeLabel(t.words) && !isOrder(t.words) && t.field.role == amountRole:
-			loose++
-		}
-	}
-	known := listed + repeated
-	switch {
-	case len(texts) == 1:
-		return repeated == 1 && s.header.width == 1
-	case s.underHeader:
-		return known >= s.header.width || listed > 0 && listed >= s.header.matches // else it is guidance that echoes the labels
-	case known > 1:
-		return 2*(known+labels+loose) >= len(texts)
-	}
-	return len(l.amounts)+len(l.figures) == 0 && 3*(known+labels+loose) >= 2*len(texts)+1 && 2*len(texts) >= s.header.width &&
-		!slices.ContainsFunc(texts, func(t text) bool { return t.words == "total" && t.Col == texts[0].Col })
-}
-
-func (s *scanner) takeHeader(l *line, labels []Cell) {
-	s.mark(l, headerRow)
-	s.closeBlock()
-	s.headerRow = l.clone()
-	if s.categoryBesideHeader(labels) {
-		s.startCategory(labels[0].Text)
-		labels = labels[1:]
-	}
-	s.header = s.headerFor(labels)
-	s.underHeader, s.afterTotal, s.awaitsSum = true, false, false
-	s.mergedUntil, s.identityUntil = 0, 0
-}
-
-func (s *scanner) headerFor(labels []Cell) *header {
-	key := headerKey(labels)
-	if s.headers[key] == nil {
-		s.headers[key] = newHeader(labels, s.aba.origin, s.spellings)
-		s.ledger.track(s.headers[key])
-	}
-	return s.headers[key]
 }

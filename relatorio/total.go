@@ -2,6 +2,7 @@ package relatorio
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -22,22 +23,25 @@ var (
 	totalWords = words("total, totais, subtotal, subtotais, soma, somatório, somatória, totalizando, totalização, tot, montante, valor global")
 	sureStarts = words(`subtotal, subtotais, sub total, somatório, somatória, valor total, valores totais, valor global, vlr total, montante total, soma total,
 		total geral, total parcial, total de, total do, total da, total dos, total das, total por, total no, total na, total pago, total aplicado, total executado,
-		total art, total artigo, total inciso, total edital, total categoria, soma de, soma do, soma dos, soma das`)
+		total art, total artigo, total inciso, total edital, total categoria`)
 	// sumWords are those that totals are phrased in.
 	sumWords = words(`total, totais, subtotal, subtotais, sub, soma, somatório, somatória, totalizando, totalização, tot, montante, valor, valores, vlr, global,
 		geral, parcial, final, bruto, líquido, acumulado, recurso, recursos, aplicado, aplicados, pago, pagos, pagamentos, executado, executados, investido, investidos,
 		repassado, repassados, utilizado, utilizados, gasto, gastos, destinado, destinados, empenhado, recebido, recebidos, previsto, disponível,
 		saldo, remanescente, restante, conta, rendimento, rendimentos, aplicação, devolvido, devolvidos, devolução, devolver, quantidade, qtd,
-		edital, editais, contemplados, projetos, categoria, bloco, art, artigo, inciso, i, ii, iii, iv, lpg, pnab, r, reais,
+		edital, editais, contemplados, contempladas, inscritos, pessoas, agentes, registros, ações, projetos, categoria, bloco, art, artigo, inciso, i, ii, iii, iv, lpg, pnab, r, reais,
 		a, o, e, de, do, da, dos, das, em, no, na, ao, aos, por, não`)
-	balanceStarts = words("saldo, rendimento, rendimentos, valor, valores, recurso, recursos, devolução, quantidade, qtd")
-	grandWords    = words("geral, global, final")
-	companies     = words("ltda, me, mei, eireli, epp, s a, cia, produções, produtora, associação, instituto")
+	balanceWords = words("saldo, rendimento, rendimentos, valor, valores, recurso, recursos, devolução, quantidade, qtd, geral, executado, aplicado, gastos")
+	grandWords   = words("geral, global, final")
+	companies    = words("ltda, me, mei, eireli, epp, s a, cia, produções, produtora, associação, instituto")
 )
 
 func totalLabelOf(t text) totalLabel {
+	if len(t.words) > 1 && t.words[1] == ' ' && totalWords.has(phrase(t.words.folded())) {
+		return sureLabel // "T O T A L"
+	}
 	if !totalWords.within(t.words) {
-		if balanceStarts.starts(t.words) && inSumWords(t.words) {
+		if inSumWords(t.words) && balanceWords.within(t.words) {
 			return balanceLabel
 		}
 		return noLabel
@@ -87,9 +91,9 @@ func (s *scanner) isTotal(l *line) (label text, ok bool) {
 	summed := s.ledger.summed(l)
 	switch kind {
 	case sureLabel:
-		// Beside a name, "Total" may be a project or a kind of payment: then the sum decides.
-		first := label.Col == l.texts[0].Col
-		return label, others == 0 || others == 1 && (!named || first) || others <= 2 && summed > 1
+		// Beside other words, "Total" may be a project or a kind of payment: then the sum decides.
+		leads := inSumWords(label.words) && (!named || label.Col == l.texts[0].Col)
+		return label, others == 0 || others == 1 && (leads || !named && summed > 0) || others <= 2 && summed > 1 && (leads || !named)
 	case possibleLabel:
 		if label.field.role == nameRole || s.header.width == 0 {
 			return label, others == 0 && (summed > 1 || label.isBanner() || s.namesCategory(label))
@@ -98,11 +102,11 @@ func (s *scanner) isTotal(l *line) (label text, ok bool) {
 	case balanceLabel:
 		return label, others == 0 && (summed > 0 || s.afterTotal || s.aba.origin.layout == listLayout && len(l.amounts) > 0)
 	default:
-		return text{}, others == 0 && s.isBareSum(l, summed)
+		return text{}, others == 0 && s.isBareSum(l, summed) || s.isSummary(l)
 	}
 }
 
-// isBareSum reports a row with nothing but a sum of the records above it.
+// isBareSum reports a row with nothing but a sum of the records above it, and perhaps their count.
 func (s *scanner) isBareSum(l *line, summed int) bool {
 	switch {
 	case len(l.amounts)+len(l.figures) == 0:
@@ -111,10 +115,20 @@ func (s *scanner) isBareSum(l *line, summed int) bool {
 		return true // its label is on the row above
 	case l.Number <= s.identityUntil:
 		return false // one more instalment for the person merged down into it
-	case l.Number <= s.mergedUntil || len(l.texts) > 0 && l.texts[0].Text != s.category || len(l.amounts) == 0:
+	case len(l.amounts) == 0:
+		return summed > 1
+	case slices.ContainsFunc(l.figures, func(c Cell) bool { return c.Text != strconv.Itoa(summed) && c.Text != "100%" }):
+		return false
+	case l.Number <= s.mergedUntil || len(l.texts) > 0 && l.texts[0].Text != s.category || len(l.figures) > 0:
 		return summed > 1
 	}
 	return summed > 0
+}
+
+// isSummary reports a line of a closing summary: an earlier category and its money.
+func (s *scanner) isSummary(l *line) bool {
+	return len(l.texts) == 1 && len(l.amounts) > 0 && s.categories[l.texts[0].words] &&
+		(s.afterTotal || len(s.held) > 0 || l.gap || !l.named() && !l.texts[0].beside) && l.Number > s.mergedUntil
 }
 
 // isCount reports "12 projetos", as written beside a sum.
@@ -132,7 +146,7 @@ func (s *scanner) namesCategory(label text) bool {
 
 // statedAmount returns the money that a total row states for the main amount column.
 func (s *scanner) statedAmount(l *line, label text) (float64, bool) {
-	if label.Text != "" && totalLabelOf(label) == balanceLabel && s.ledger.summed(l) == 0 {
+	if s.isSummary(l) || label.Text != "" && totalLabelOf(label) == balanceLabel && s.ledger.summed(l) == 0 {
 		return 0, false
 	}
 	if i := slices.IndexFunc(l.amounts, func(a amount) bool { return a.field == s.header.amount }); i >= 0 {

@@ -18,8 +18,11 @@ import (
 // gives some file other records: stored files are then extracted again.
 const revision = 1
 
-// maxColumns bounds the names that one sheet's different headers add up to.
-const maxColumns = 20_000
+// These bound what one sheet gives, since every record has a place for each of the sheet's columns.
+const (
+	maxColumns = 20_000
+	maxPlaces  = 2_000_000_000
+)
 
 // Options says how to read a file.
 type Options struct {
@@ -91,6 +94,9 @@ func decide(ctx context.Context, rules *relatorio.Rules, politica relatorio.Poli
 	for i, aba := range abas {
 		if len(aba.Columns) > maxColumns {
 			return nil, workbook.Refuse(workbook.Limite, "the headers of sheet %d name more than %d columns", i+1, maxColumns)
+		}
+		if len(aba.Columns)*aba.Loaded > maxPlaces {
+			return nil, workbook.Refuse(workbook.Limite, "the records of sheet %d times its columns are more than %d", i+1, maxPlaces)
 		}
 	}
 	return abas, nil

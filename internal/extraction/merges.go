@@ -45,6 +45,7 @@ func (m *mergeCursor) apply(row *relatorio.Row) {
 		return
 	}
 	m.open = slices.DeleteFunc(m.open, func(o openMerge) bool { return o.LastRow < row.Number })
+	stillOpen := len(m.open)
 	for ; len(m.ahead) > 0 && m.ahead[0].FirstRow <= row.Number; m.ahead = m.ahead[1:] {
 		merge := m.ahead[0]
 		if i, found := findCell(row.Cells, merge.FirstCol); found && merge.FirstRow == row.Number {
@@ -53,14 +54,16 @@ func (m *mergeCursor) apply(row *relatorio.Row) {
 			m.open = append(m.open, openMerge{merge, row.Cells[i].Text})
 		}
 	}
+	if stillOpen > 0 && len(m.open) > stillOpen {
+		slices.SortFunc(m.open, func(a, b openMerge) int { return a.FirstCol - b.FirstCol })
+	}
+	i := 0
 	for _, merge := range m.open {
-		first := merge.FirstCol
-		if merge.FirstRow == row.Number {
-			first++
-		}
-		for i, _ := findCell(row.Cells, first); i < len(row.Cells) && row.Cells[i].Col <= merge.LastCol; i++ {
-			if row.Cells[i].Text == merge.text {
-				row.Cells[i].Text = ""
+		for ; i < len(row.Cells) && row.Cells[i].Col <= merge.LastCol; i++ {
+			cell := &row.Cells[i]
+			covered := cell.Col > merge.FirstCol || cell.Col == merge.FirstCol && row.Number > merge.FirstRow
+			if covered && cell.Text == merge.text {
+				cell.Text = ""
 			}
 		}
 	}

@@ -1,0 +1,66 @@
+package relatorio
+
+import "slices"
+
+// readTop judges the rows above the table, and returns the index at which the table starts.
+func (s *scanner) readTop(head []Row, headerAt int) (start int) {
+	if s.aba.origin.layout == listLayout {
+		s.categoryCol = 1
+	}
+	headerCol := 1
+	if headerAt >= 0 {
+		start, headerCol = headerAt, head[headerAt].Cells[0].Col
+		// Records stand above the header when the first block has none, or when somebody sorted the sheet.
+		h := newHeader(head[headerAt].Cells, s.aba.origin, s.spellings)
+		if i := slices.IndexFunc(head[:headerAt], h.fits); i >= 0 {
+			start, s.header = i, s.headerFor(head[headerAt].Cells)
+		}
+	} else if start = slices.IndexFunc(head, func(r Row) bool { return len(r.Cells) > 1 && !isGuidance(r.Cells) }); start < 0 {
+		// A single column: all but its title is records.
+		for start, s.categoryCol = 0, 0; start < len(head) && isTitleOrGuidance(head[start]); {
+			start++
+		}
+	}
+
+	categoryAt := -1
+	if s.categoryCol > 0 {
+		categoryAt = firstCategory(head[:start], headerCol)
+	}
+	for i, row := range head[:start] {
+		kind := titleRow
+		switch {
+		case len(row.Cells) == 0:
+			kind = templateRow
+		case i == categoryAt:
+			kind, s.categoryCol = categoryRow, row.Cells[0].Col
+			s.startCategory(row.Cells[0].Text)
+		case isGuidance(row.Cells):
+			kind = guidanceRow
+		case !looksLikeCategory(phraseOf(row.Cells[0].Text)):
+			s.titles[row.Cells[0].Text] = true
+		}
+		s.aba.kinds = append(s.aba.kinds, kind)
+	}
+	return start
+}
+
+func isTitleOrGuidance(row Row) bool {
+	return len(row.Cells) == 0 || isGuidance(row.Cells) || looksLikeTitle(phraseOf(row.Cells[0].Text))
+}
+
+// fits reports a row that is beyond doubt a record under this header: it fills most
+// of it, and has a document, and any amount, where the header puts them.
+func (h *header) fits(row Row) bool {
+	document, filled := false, 0
+	for _, cell := range row.Cells {
+		f := h.at(cell.Col)
+		if isExample(cell.Text) || f.role == amountRole && amountOf(cell) == "" {
+			return false
+		}
+		if f != unlabelled {
+			filled++
+		}
+		document = document || f.role == documentRole && isDocumentIn(f, cell.Text)
+	}
+	return document && filled > 2 && 3*filled >= 2*h.width && !isLabelledAnswers(row.Cells)
+}
