@@ -117,7 +117,7 @@ func (f *fieldScanner) keep(c int) int {
 		f.err = grid.CellTooLong()
 		return endOfFile
 	}
-	f.text = append(f.text, byte(c)) //nolint:gosec // never endOfFile
+	f.text = append(f.text, byte(c))
 	return f.read()
 }
 

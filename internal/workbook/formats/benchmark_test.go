@@ -6,6 +6,7 @@ import (
 	"flag"
 	"fmt"
 	"io"
+	"os"
 	"testing"
 	"time"
 
@@ -26,10 +27,16 @@ func (c *counter) Row(_ int, cells []workbook.Cell) error {
 	return nil
 }
 
-func countCells(tb testing.TB, data []byte) int {
+// file is a *bytes.Reader or an *io.SectionReader.
+type file interface {
+	io.ReaderAt
+	Size() int64
+}
+
+func countCells(tb testing.TB, data file) int {
 	tb.Helper()
 	var count counter
-	if _, err := formats.Read(tb.Context(), bytes.NewReader(data), int64(len(data)), &count); err != nil {
+	if _, err := formats.Read(tb.Context(), data, data.Size(), &count); err != nil {
 		tb.Fatal(err)
 	}
 	return count.cells
@@ -44,9 +51,9 @@ func large(tb testing.TB, records int) []byte {
 	return file.Bytes()
 }
 
-func inflate(b *testing.B, data []byte) {
+func inflate(b *testing.B, data file) {
 	b.Helper()
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	archive, err := zip.NewReader(data, data.Size())
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -61,16 +68,28 @@ func inflate(b *testing.B, data []byte) {
 	}
 }
 
+func benchmarkWorkbook(b *testing.B) file {
+	b.Helper()
+	if *benchmarkFile == "" {
+		return bytes.NewReader(large(b, 100_000))
+	}
+	opened, err := os.Open(*benchmarkFile)
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Cleanup(func() { _ = opened.Close() })
+	info, err := opened.Stat()
+	if err != nil {
+		b.Fatal(err)
+	}
+	return io.NewSectionReader(opened, 0, info.Size())
+}
+
 // BenchmarkLarge reads 100,000 x 25 cells, and reports the time as a multiple
 // of inflating every part with archive/zip. The two take turns, and the best
 // round of each counts, so that other work on the machine matters little.
 func BenchmarkLarge(b *testing.B) {
-	var data []byte
-	if *benchmarkFile != "" {
-		data = readFile(b, *benchmarkFile)
-	} else {
-		data = large(b, 100_000)
-	}
+	data := benchmarkWorkbook(b)
 	reading, inflating := time.Hour, time.Hour
 	for b.Loop() {
 		start := time.Now()
@@ -95,7 +114,7 @@ func BenchmarkSmall(b *testing.B) {
 			b.Fatal(err)
 		}
 		for _, format := range wt.Formats {
-			data := format.Write(sheets...)
+			data := bytes.NewReader(format.Write(sheets...))
 			b.Run(fmt.Sprintf("%s/%d", format.Name, records), func(b *testing.B) {
 				b.ReportAllocs()
 				for b.Loop() {

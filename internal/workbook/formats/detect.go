@@ -52,7 +52,8 @@ func detect(ctx context.Context, file *io.SectionReader) (string, workbook.Reade
 		return "", nil, err
 	}
 	switch {
-	case hasPrefix(head, "PK\x03\x04", "PK\x05\x06", "PK\x07\x08"):
+	// Exports of web systems often have a byte order mark or a blank line first.
+	case hasPrefix(bytes.TrimLeft(head, "\ufeff \r\n"), "PK\x03\x04", "PK\x05\x06", "PK\x07\x08"):
 		return detectZip(ctx, file)
 	case hasPrefix(head, xls.Signature[:4]), isBareBIFF(head):
 		reader, err := xls.Open(file)

@@ -59,7 +59,7 @@ const readerFailed = "the reader failed on the file's structure"
 
 // watchedFile keeps the first failure that is not the content's fault.
 type watchedFile struct {
-	ctx  context.Context //nolint:containedctx // ReadAt takes none
+	ctx  context.Context
 	file io.ReaderAt
 	size int64
 	err  error

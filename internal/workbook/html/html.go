@@ -74,7 +74,7 @@ func read(tokens *html.Tokenizer, p *page) error {
 		case html.StartTagToken, html.SelfClosingTagToken:
 			name, _ := tokens.TagName()
 			switch string(name) {
-			case "script", "style", "title", "xml", "noframes":
+			case "script", "style", "title", "xml", "noframes", "noscript", "iframe":
 				if kind == html.SelfClosingTagToken {
 					tokens.NextIsNotRawText()
 				} else if hidden == "" {

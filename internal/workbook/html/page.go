@@ -44,6 +44,12 @@ func (p *page) fail(err error) {
 	}
 }
 
+func (p *page) add(row, col int, text []byte) {
+	if p.err == nil {
+		p.err = p.out.Add(row, workbook.Cell{Col: col, Text: string(text)})
+	}
+}
+
 // current returns the innermost open table, or nil.
 func (p *page) current() *table {
 	if len(p.tables) == 0 {
@@ -91,10 +97,10 @@ func (p *page) flushText() {
 	p.text = p.text[:0]
 	switch t := p.current(); {
 	case p.inCell():
-		p.fail(p.out.Add(t.row, workbook.Cell{Col: t.col, Text: string(text)}))
+		p.add(t.row, t.col, text)
 	case len(bytes.TrimSpace(text)) > 0:
 		p.lastRow++
-		p.fail(p.out.Add(p.lastRow, workbook.Cell{Col: 1, Text: string(text)}))
+		p.add(p.lastRow, 1, text)
 	}
 }
 
@@ -122,8 +128,9 @@ func (p *page) closeTable() {
 	}
 	p.closeRow()
 	for _, cells := range inner.merges {
-		cells.LastRow = min(cells.LastRow, inner.row)
-		p.fail(p.out.Merge(cells))
+		if cells.LastRow = min(cells.LastRow, inner.row); p.err == nil {
+			p.err = p.out.Merge(cells)
+		}
 	}
 	p.tables = p.tables[:len(p.tables)-1]
 	if outer := p.current(); outer != nil {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 
 	"github.com/minc-etl/minc-etl/internal/workbook"
 	"github.com/minc-etl/minc-etl/internal/workbook/internal/grid"
@@ -52,8 +53,12 @@ func (p *parser) readCell(s *xmlscan.Scanner) (e entry, format *numfmt.Format, r
 	switch {
 	case len(shown) > workbook.MaxCellLength:
 		err = grid.CellTooLong()
+	case p.spaces > workbook.MaxTextSize:
+		err = p.out.Expect(0, p.spaces)
 	case isError, isFormula && e.cell.Text == "" && e.cell.Number == 0 && errorText.Match(shown):
 		e.cell = workbook.Cell{Kind: workbook.Error, Text: string(shown)}
+	case e.cell.Kind == workbook.Number && showsBool(shown, e.cell.Number):
+		e.cell = workbook.Cell{Kind: workbook.Bool, Number: e.cell.Number}
 	case e.cell.Kind != workbook.Text && !isString:
 		e.cell.Text = ""
 	case e.cell.Text == "":
@@ -62,6 +67,19 @@ func (p *parser) readCell(s *xmlscan.Scanner) (e entry, format *numfmt.Format, r
 		e.cell = workbook.Cell{Text: e.cell.Text}
 	}
 	return e, format, repeat, err
+}
+
+// showsBool knows the booleans that LibreOffice takes from Excel and saves as a
+// formula with a numeric result.
+func showsBool(shown []byte, number float64) bool {
+	switch string(shown) {
+	case "TRUE", "VERDADEIRO":
+		return number == 1
+	case "FALSE", "FALSO":
+		return number == 0
+	default:
+		return false
+	}
 }
 
 func typedValue(attribute, value []byte) (workbook.Cell, bool) {
@@ -136,9 +154,8 @@ func (p *parser) appendParagraph(s *xmlscan.Scanner) {
 		case xmlscan.Start:
 			switch string(s.Name()) {
 			case "s":
-				for range min(count(s.Attr("c")), workbook.MaxCellLength+1) {
-					p.text = append(p.text, ' ')
-				}
+				spaces := min(count(s.Attr("c")), workbook.MaxCellLength+1)
+				p.text, p.spaces = append(p.text, strings.Repeat(" ", spaces)...), p.spaces+int64(spaces)
 			case "tab":
 				p.text = append(p.text, '\t')
 			case "line-break":

@@ -35,6 +35,7 @@ type parser struct {
 	row     int // the next one
 	entries []entry
 	text    []byte
+	spaces  int64 // made from <text:s>, which costs time and no input
 }
 
 // Read implements workbook.Reader.

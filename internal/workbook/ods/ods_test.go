@@ -41,6 +41,8 @@ func TestTables(t *testing.T) {
 	rt.Check(t, "ods",
 		rt.Case("values", withRows(everyValue),
 			"[S] A1=number:1500.5 B1=error:#DIV/0! C1=number:0 D1=held E1=duration:-PT86490.5S F1=em breve G1=a  b\tc\nd\n\ne"),
+		rt.Case("a boolean from Excel", withRows(row(`<table-cell formula="of:=TRUE()" value-type="float" value="1"><p>VERDADEIRO</p></table-cell>`)),
+			"[S] A1=bool:true"),
 		rt.Case("masks", wt.ODSOf(content(masks, masked)),
 			"[S] A1=number:1 B1=number:00000000001 C1=number:00000000002 D1=number:00000000003 E1=number:00123456000199 F1=number:4 G1=number:5"),
 		rt.Case("repeats", withRows(`<table-row number-rows-repeated="2"><table-cell number-columns-repeated="2"/>`+
@@ -65,6 +67,8 @@ func TestRefusals(t *testing.T) {
 		rt.Case("too much text", filled("9999", "1", `<s c="999999"/>`), "limite: 2 GB of text"),
 		rt.Case("a long row", filled("1", "99", `<s c="999999"/>`), "limite: a row is longer"),
 		rt.Case("a long cell", filled("1", "1", `<s c="999999999"/>`), "limite: a cell is longer"),
+		rt.Case("too many merges", withRows(`<table-row number-rows-repeated="9999"><table-cell number-rows-spanned="2" number-columns-repeated="999"/></table-row>`),
+			"limite: 2000000 merged"),
 		rt.Case("too many rows", withRows(`<table-row number-rows-repeated="999999999"/>`+row(x)), "limite: 16777216 rows"),
 		rt.Case("broken XML", withRows(row(x)+"<table-row>"), "corrompido: broken XML"),
 		rt.Case("no content", wt.Zip(wt.Part{Name: "mimetype"}, wt.Part{Name: "META-INF/manifest.xml", Content: "<m/>"}), "corrompido: content.xml"),

@@ -9,8 +9,8 @@ import (
 	"github.com/minc-etl/minc-etl/internal/workbook/internal/xmlscan"
 )
 
-// fillerRows is the repeat count from which an empty row is the formatting of
-// the rest of the sheet, and its merges are not worth a call each.
+// fillerRows is the repeat count from which a row is the formatting of the rest
+// of the sheet, and the merges of its empty cells are not worth a call each.
 const fillerRows = 1 << 14
 
 // entry is a cell of the current row that holds something or starts a merge.
@@ -70,14 +70,14 @@ func (p *parser) readRow(s *xmlscan.Scanner) error {
 			}
 		}
 		next := min(col+columns, workbook.MaxColumns+1)
-		for ; col < next && (e.filled() || e.merged()); col++ {
+		for ; col < next && (e.filled() || e.merged() && repeat < fillerRows); col++ {
 			p.place(e, col, cmp.Or(format, rowFormat, p.columns.At(col)))
 		}
 		col = next
 	}
 	first := p.row
 	p.row = min(p.row+repeat, workbook.MaxRows+1)
-	if cells == 0 && (len(p.entries) == 0 || repeat >= fillerRows || first > workbook.MaxRows) {
+	if len(p.entries) == 0 {
 		return nil
 	}
 	if err := p.out.Expect(cells*int64(repeat), text*int64(repeat)); err != nil {

@@ -53,6 +53,7 @@ func (p *parser) readWorkbook(s *xmlscan.Scanner) error {
 		case "Styles":
 			err = p.readStyles(s)
 		case "Worksheet":
+			p.columns = p.columns[:0]
 			err = p.out.Sheet(string(s.Attr("Name")))
 			for err == nil && s.Child(2) {
 				if s.Is("Table") {
@@ -106,7 +107,6 @@ func place(s *xmlscan.Scanner, previous int, spanAttribute string) (first, last 
 }
 
 func (p *parser) readTable(s *xmlscan.Scanner) error {
-	p.columns = p.columns[:0]
 	tableFormat := cmp.Or(p.format(s), &general)
 	var first, row, col int
 	for s.Child(3) {

@@ -12,7 +12,7 @@ func u8(n int) string { return u32(n)[:1] }
 
 func u16(n int) string { return u32(n)[:2] }
 
-func u32(n int) string { return string(binary.LittleEndian.AppendUint32(nil, uint32(n))) } //nolint:gosec // -1 is meant to wrap
+func u32(n int) string { return string(binary.LittleEndian.AppendUint32(nil, uint32(n))) } // -1 is meant to wrap
 
 func f64(n float64) string { return string(binary.LittleEndian.AppendUint64(nil, math.Float64bits(n))) }
 

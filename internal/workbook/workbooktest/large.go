@@ -3,6 +3,7 @@ package workbooktest
 import (
 	"archive/zip"
 	"bufio"
+	"errors"
 	"fmt"
 	"io"
 	"math/rand/v2"
@@ -96,6 +97,43 @@ func largeLayout() [LargeColumns]largeColumn {
 // record, nine repeat a few, seven are numbers and three dates. The same count
 // always gives the same values.
 func Large(w io.Writer, records int) error {
+	// A zip takes one part at a time, so the values are made once for each.
+	nowhere := bufio.NewWriter(io.Discard)
+	return streamXLSX(w,
+		func(sheet *bufio.Writer) { writeLarge(sheet, nowhere, records) },
+		func(shared *bufio.Writer) { writeLarge(nowhere, shared, records) })
+}
+
+// EmptyRows streams an .xlsx with a header and then so many rows of 25 styled,
+// empty cells.
+func EmptyRows(w io.Writer, rows int) error {
+	var cells strings.Builder
+	for col := range LargeColumns {
+		fmt.Fprintf(&cells, `<c r="%c#" s="1"/>`, 'A'+col)
+	}
+	return repeatRow(w, rows, cells.String())
+}
+
+// FarCells streams an .xlsx with a header and then so many rows that hold a text
+// in column A and a number in column XFD.
+func FarCells(w io.Writer, rows int) error {
+	return repeatRow(w, rows, `<c r="A#" t="inlineStr"><is><t>Edital #</t></is></c><c r="XFD#"><v>#</v></c>`)
+}
+
+// repeatRow writes cells on every row, with its number for each #.
+func repeatRow(w io.Writer, rows int, cells string) error {
+	return streamXLSX(w, func(sheet *bufio.Writer) {
+		put(sheet, xmlHeader, "<worksheet", mainNamespace, `><sheetData><row r="1"><c t="s"><v>0</v></c><c t="s"><v>1</v></c></row>`)
+		for row := 2; row <= rows+1; row++ {
+			put(sheet, strings.ReplaceAll(`<row r="#">`+cells+"</row>", "#", strconv.Itoa(row)))
+		}
+		put(sheet, "</sheetData></worksheet>")
+	}, func(shared *bufio.Writer) {
+		put(shared, xmlHeader, "<sst", mainNamespace, "><si><t>Nome do edital</t></si><si><t>Nome do(a) contemplado(a)</t></si></sst>")
+	})
+}
+
+func streamXLSX(w io.Writer, sheet, shared func(*bufio.Writer)) error {
 	archive := zip.NewWriter(w)
 	write := func(name string, content func(*bufio.Writer)) error {
 		part, err := archive.Create(name)
@@ -107,28 +145,21 @@ func Large(w io.Writer, records int) error {
 		return buffered.Flush()
 	}
 	for _, part := range xlsxFrame([]Sheet{{Name: "Lista dos Contemplados"}}, largeCodes) {
-		if err := write(part.Name, func(out *bufio.Writer) { _, _ = out.WriteString(part.Content) }); err != nil {
+		if err := write(part.Name, func(out *bufio.Writer) { put(out, part.Content) }); err != nil {
 			return err
 		}
 	}
-	// A zip takes one part at a time, so the values are made once for each.
-	nowhere := bufio.NewWriter(io.Discard)
-	if err := write("xl/worksheets/sheet1.xml", func(out *bufio.Writer) { writeLarge(out, nowhere, records) }); err != nil {
-		return err
-	}
-	if err := write("xl/sharedStrings.xml", func(out *bufio.Writer) { writeLarge(nowhere, out, records) }); err != nil {
-		return err
-	}
-	return archive.Close()
+	return errors.Join(write("xl/worksheets/sheet1.xml", sheet), write("xl/sharedStrings.xml", shared), archive.Close())
 }
 
-// writeLarge leaves write errors in the writers, for Flush to report.
-func writeLarge(sheet, shared *bufio.Writer, records int) {
-	put := func(out *bufio.Writer, pieces ...string) {
-		for _, piece := range pieces {
-			_, _ = out.WriteString(piece)
-		}
+// put leaves a write error in the writer, for Flush to report.
+func put(out *bufio.Writer, pieces ...string) {
+	for _, piece := range pieces {
+		_, _ = out.WriteString(piece)
 	}
+}
+
+func writeLarge(sheet, shared *bufio.Writer, records int) {
 	count, repeated, row := 0, map[string]string{}, ""
 	add := func(text string) string {
 		put(shared, "<si><t>", text, "</t></si>")
@@ -147,7 +178,7 @@ func writeLarge(sheet, shared *bufio.Writer, records int) {
 	const asString = `" t="s"><v>`
 	put(shared, xmlHeader, "<sst", mainNamespace, ">")
 	put(sheet, xmlHeader, "<worksheet", mainNamespace, `><dimension ref="A1:Z`, strconv.Itoa(records+3), `"/><sheetData>`)
-	layout, random := largeLayout(), rand.New(rand.NewPCG(1, 2)) //nolint:gosec // made-up data
+	layout, random := largeLayout(), rand.New(rand.NewPCG(1, 2))
 	top := []string{"LEI PAULO GUSTAVO - RELATÓRIO FINAL DE GESTÃO", "Art. 6º, I - Apoio a produções audiovisuais"}
 	for number := 1; number <= records+3; number++ {
 		row = strconv.Itoa(number)

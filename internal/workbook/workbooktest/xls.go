@@ -69,7 +69,7 @@ func xlsStrings(texts []string) string {
 
 func xlsSheet(sheet Sheet, t *tables) string {
 	var out strings.Builder
-	out.WriteString(xlsBegin(0x10))
+	out.WriteString(xlsBegin(0x10) + XLSRecord(0x200, u32(0)+u32(len(sheet.Rows))+u16(0)+u16(256)+u16(0)))
 	for row, cell := range sheet.Cells() {
 		kind, value := 0x203, f64(serial(cell))
 		switch cell.Kind {

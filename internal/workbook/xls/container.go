@@ -24,7 +24,7 @@ const (
 func Open(file *io.SectionReader) (Reader, error) {
 	head := make([]byte, len(Signature))
 	if _, err := file.ReadAt(head, 0); err != nil || string(head) != Signature {
-		return Reader{io.NewSectionReader(file, 0, file.Size()), file.Size()}, nil //nolint:nilerr // reading it says what is wrong
+		return Reader{io.NewSectionReader(file, 0, file.Size()), file.Size()}, nil // reading it says what is wrong
 	}
 	metered := &meteredFile{file, openingBudget}
 	container, err := mscfb.New(metered)

@@ -79,7 +79,11 @@ func (p *parser) workbookRecord(kind int) error {
 			return grid.TooManySheets()
 		}
 		p.record.Take(8) // visibility and tab id
-		part, err := p.book.Sheet(string(p.string()), p.listed)
+		id := string(p.string())
+		if id == "" {
+			return nil // a macro module
+		}
+		part, err := p.book.Sheet(id, p.listed)
 		if err != nil || part == "" {
 			return err
 		}

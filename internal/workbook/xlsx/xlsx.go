@@ -78,7 +78,11 @@ func (p *parser) readWorkbook(s *xmlscan.Scanner, book *archive.Book) error {
 			if position++; position > workbook.MaxSheets {
 				return grid.TooManySheets()
 			}
-			part, err := book.Sheet(string(s.Attr("id")), position)
+			id := string(s.Attr("id"))
+			if id == "" && string(s.Attr("state")) == "veryHidden" {
+				continue // a macro module
+			}
+			part, err := book.Sheet(id, position)
 			if err != nil {
 				return err
 			}

@@ -54,6 +54,7 @@ func edited(t *testing.T, name func(string) string, oldNew ...string) []byte {
 func TestSloppyPackages(t *testing.T) {
 	same := strings.Clone
 	rt.Check(t, "xlsx",
+		rt.Case("stray output before the zip", "\ufeff\r\n"+string(wt.Zip(base...)), baseCells),
 		rt.Case("upper-case names", edited(t, strings.ToUpper), baseCells),
 		rt.Case("backslashes", edited(t, strings.NewReplacer("/", `\`).Replace, `"worksheets/`, `"worksheets\`), baseCells),
 		rt.Case("names with a leading slash", edited(t, func(name string) string { return "/" + name }), baseCells),
@@ -103,6 +104,7 @@ func TestDamage(t *testing.T) {
 		rt.Case("negative string index", withRows(`<row><c t="s"><v>-1</v></c></row>`), "corrompido: shared string"),
 		rt.Case("no strings", rt.WithParts(base, part(stringsPart, "")), "corrompido: shared string"),
 		rt.Case("no sheet", rt.WithParts(base, part(sheetPart, "")), "corrompido: missing"),
+		rt.Case("a sheet that points nowhere", edited(t, strings.Clone, ` r:id="rId1"`, ""), "corrompido: sheet 1"),
 		rt.Case("no workbook", rt.WithParts(base, part(bookPart, "")), "corrompido: missing"),
 		rt.Case("no list of sheets", rt.WithParts(base, part(bookPart, "<workbook/>")), "corrompido: no sheets"),
 		rt.Case("not a sheet", rt.WithParts(base, part(sheetPart, "<html/>")), "corrompido: something else"),

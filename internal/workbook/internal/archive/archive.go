@@ -82,7 +82,7 @@ func (a *Archive) Read(ctx context.Context, name string, read func(io.Reader) er
 	if err != nil {
 		return damaged(name, err)
 	}
-	defer content.Close() //nolint:errcheck // only returns the inflater to its pool
+	defer content.Close()
 	return read(readerFunc(func(p []byte) (int, error) {
 		if err := ctx.Err(); err != nil {
 			return 0, err
@@ -148,7 +148,7 @@ var inflaters = sync.Pool{New: func() any {
 func newInflater(deflated io.Reader) io.ReadCloser {
 	f, _ := inflaters.Get().(*inflater)
 	f.input.Reset(deflated)
-	_ = f.Reader.(flate.Resetter).Reset(f.input, nil) //nolint:forcetypeassert,errcheck // documented by flate.NewReader; never fails
+	_ = f.Reader.(flate.Resetter).Reset(f.input, nil) // documented by flate.NewReader; never fails
 	return f
 }
 

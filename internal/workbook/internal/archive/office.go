@@ -71,7 +71,7 @@ func (b *Book) Part(kind string) string {
 }
 
 // Sheet returns the part of the sheet with this relationship and position (from
-// 1), or "" for a sheet without cells: a chart, a dialog or a macro module.
+// 1), or "" for a sheet without cells: a chart or a dialog.
 func (b *Book) Sheet(id string, position int) (string, error) {
 	for _, r := range b.relations {
 		if r.id != id {
@@ -87,14 +87,10 @@ func (b *Book) Sheet(id string, position int) (string, error) {
 	for _, r := range b.relations {
 		claimed = claimed || r.part == usual
 	}
-	switch {
-	case b.Has(usual) && !claimed:
-		return usual, nil
-	case id == "":
-		return "", nil
-	default:
+	if claimed || !b.Has(usual) {
 		return "", workbook.Refuse(workbook.Corrompido, "the part that holds sheet %d is missing", position)
 	}
+	return usual, nil
 }
 
 // relationships lists what a part, or with "" the package, refers to.

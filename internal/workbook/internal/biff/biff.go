@@ -36,7 +36,7 @@ func (f *Fields) unsigned(size int) uint64 {
 
 // Int returns the next unsigned integer of 1 to 4 bytes. It stops growing at 2²⁹,
 // which is past every limit.
-func (f *Fields) Int(size int) int { return int(min(f.unsigned(size), 1<<29)) } //nolint:gosec // bounded
+func (f *Fields) Int(size int) int { return int(min(f.unsigned(size), 1<<29)) }
 
 // Float returns the next 8-byte number.
 func (f *Fields) Float() float64 { return math.Float64frombits(f.unsigned(8)) }
@@ -48,7 +48,7 @@ func (f *Fields) RK() float64 {
 	bits := f.unsigned(4)
 	number := math.Float64frombits(bits &^ 3 << 32)
 	if bits&integer != 0 {
-		number = float64(int32(bits) >> 2) //nolint:gosec // the sign is meant
+		number = float64(int32(bits) >> 2) // the sign is meant
 	}
 	if bits&hundredths != 0 {
 		number /= 100

@@ -32,7 +32,7 @@ type Writer struct {
 	// Window is how many cells are held back to put a sloppy file in order.
 	Window int
 
-	ctx     context.Context //nolint:containedctx // a Writer lives for one Read
+	ctx     context.Context // a Writer lives for one Read
 	visitor workbook.Visitor
 	*buffers
 
@@ -118,16 +118,18 @@ func (w *Writer) Expect(cells, text int64) error {
 
 // Merge takes a merged range. A single cell or a range off the sheet is dropped.
 func (w *Writer) Merge(r workbook.Range) error {
-	r = workbook.Range{
-		FirstRow: min(r.FirstRow, r.LastRow), LastRow: min(max(r.FirstRow, r.LastRow), workbook.MaxRows),
-		FirstCol: min(r.FirstCol, r.LastCol), LastCol: min(max(r.FirstCol, r.LastCol), workbook.MaxColumns),
-	}
-	if r.FirstRow < 1 || r.FirstCol < 1 || r.FirstRow > r.LastRow || r.FirstCol > r.LastCol ||
-		(r.FirstRow == r.LastRow && r.FirstCol == r.LastCol) {
+	if r.FirstRow == r.LastRow && r.FirstCol == r.LastCol {
 		return nil
 	}
 	if w.merges++; w.merges > workbook.MaxMerges {
 		return TooManyMerges()
+	}
+	r = workbook.Range{
+		FirstRow: min(r.FirstRow, r.LastRow), LastRow: min(max(r.FirstRow, r.LastRow), workbook.MaxRows),
+		FirstCol: min(r.FirstCol, r.LastCol), LastCol: min(max(r.FirstCol, r.LastCol), workbook.MaxColumns),
+	}
+	if r.FirstRow < 1 || r.FirstCol < 1 || r.FirstRow > r.LastRow || r.FirstCol > r.LastCol {
+		return nil
 	}
 	return w.visitor.Merge(r)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"os"
+	"slices"
 	"sort"
 )
 
@@ -25,6 +26,7 @@ type spill struct {
 	size   int64
 	buf    []byte
 	cache  [cachedBlocks]cached
+	long   cached // a block of one long string, which would bloat the cache
 	recent *cached
 }
 
@@ -35,7 +37,7 @@ type block struct {
 
 type cached struct {
 	first int
-	data  string
+	data  []byte
 	ends  []uint32
 }
 
@@ -57,7 +59,7 @@ func (s *spill) add(text []byte) error {
 	if len(s.blocks) == 0 || s.size+int64(len(text))-s.blocks[len(s.blocks)-1].offset > blockSize {
 		s.blocks = append(s.blocks, block{s.count, s.size})
 	}
-	s.buf = append(binary.LittleEndian.AppendUint32(s.buf[:0], uint32(len(text))), text...) //nolint:gosec // at most MaxCellLength
+	s.buf = append(binary.LittleEndian.AppendUint32(s.buf[:0], uint32(len(text))), text...) // at most MaxCellLength
 	s.count++
 	s.size += int64(len(s.buf))
 	if _, err := s.writer.Write(s.buf); err != nil {
@@ -79,7 +81,7 @@ func (s *spill) get(index int) (string, error) {
 	if i > 0 {
 		from = s.recent.ends[i-1]
 	}
-	return s.recent.data[from+lengthSize : s.recent.ends[i]], nil
+	return string(s.recent.data[from+lengthSize : s.recent.ends[i]]), nil
 }
 
 func (c *cached) holds(index int) bool { return index >= c.first && index < c.first+len(c.ends) }
@@ -93,19 +95,20 @@ func (s *spill) load(number int) error {
 	if number+1 < len(s.blocks) {
 		end = s.blocks[number+1].offset
 	}
-	s.buf = append(s.buf[:0], make([]byte, end-b.offset)...)
-	if _, err := s.file.ReadAt(s.buf, b.offset); err != nil {
+	size := int(end - b.offset)
+	if size > 2*blockSize {
+		s.recent = &s.long
+	}
+	data, ends := slices.Grow(s.recent.data[:0], size)[:size], s.recent.ends[:0]
+	*s.recent = cached{}
+	if _, err := s.file.ReadAt(data, b.offset); err != nil {
 		return err
 	}
-	if len(s.buf) > 2*blockSize {
-		s.recent = new(cached) // one long string: not worth its room in the cache
-	}
-	ends := s.recent.ends[:0]
-	for at := uint32(0); int(at) < len(s.buf); {
-		at += lengthSize + binary.LittleEndian.Uint32(s.buf[at:])
+	for at := uint32(0); int(at) < size; {
+		at += lengthSize + binary.LittleEndian.Uint32(data[at:])
 		ends = append(ends, at)
 	}
-	*s.recent = cached{b.first, string(s.buf), ends}
+	*s.recent = cached{b.first, data, ends}
 	return nil
 }
 

@@ -65,7 +65,7 @@ func (t *Table) Add(text []byte) error {
 		t.used += pageSize * entryCost
 	}
 	last := len(t.chunks) - 1
-	t.pages[len(t.pages)-1][t.inMemory%pageSize] = entry{uint16(last), uint16(t.chunk.Len()), uint32(len(text))} //nolint:gosec // bounded above
+	t.pages[len(t.pages)-1][t.inMemory%pageSize] = entry{uint16(last), uint16(t.chunk.Len()), uint32(len(text))}
 	t.inMemory++
 	t.chunk.Write(text)
 	t.chunks[last] = t.chunk.String()

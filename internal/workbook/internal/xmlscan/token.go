@@ -74,6 +74,15 @@ func (s *Scanner) startTag() Token {
 	name := scanName(buf, s.pos+1)
 	s.attrs = s.attrs[:0]
 	i := name.to
+	// The short way through a cell's attributes, which are like ` r="B7"`.
+	for i+4 < len(buf) && buf[i] == ' ' && classes[buf[i+1]]&inName != 0 && buf[i+2] == '=' && buf[i+3] == '"' {
+		end := skip(buf, i+4, inValue)
+		if end >= len(buf) || buf[end] != '"' || len(s.attrs) == maxAttrs {
+			break
+		}
+		s.attrs = append(s.attrs, attribute{name: span{i + 1, i + 2}, value: span{i + 4, end}})
+		i = end + 1
+	}
 	for {
 		if i = skip(buf, i, space); i >= len(buf) {
 			return more
