@@ -65,3 +65,12 @@ func (l *Loader) StoredRelatorios(ctx context.Context, db store.DB, planos []str
 	source := l.cfg.Transferegov
 	return store.Structs[StoredRelatorio](ctx, db, relatoriosSQL, planos, source.TiposRelatorio, runs.Texts(anexos), source.RelistAfter.Seconds())
 }
+
+var holdRelatorioSQL = schemas.SQL(`SELECT FROM {{.Relatorio}} WHERE id_relatorio_gestao = $1 FOR KEY SHARE`)
+
+// HoldRelatorio keeps a report from being removed until db commits. It returns
+// false if it has been already, as can happen between a failure and its retry.
+func HoldRelatorio(ctx context.Context, db store.DB, id string) (bool, error) {
+	tag, err := db.Exec(ctx, holdRelatorioSQL, id)
+	return tag.RowsAffected() == 1, err
+}

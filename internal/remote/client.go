@@ -142,11 +142,13 @@ func (c *Client) Do(ctx context.Context, request Request, handle Handler) error 
 	for {
 		call := &call{client: c, request: request, handle: handle}
 		err := call.run(ctx)
-		if ctx.Err() != nil && err != nil {
+		switch {
+		case err == nil:
+			return nil
+		case ctx.Err() != nil:
 			return context.Cause(ctx)
-		}
-		if err == nil || !call.metPause || outcomeOf(err) == answered {
-			return err
+		case !call.metPause || outcomeOf(err) == answered:
+			return &Error{err}
 		}
 	}
 }

@@ -7,6 +7,12 @@ import (
 	"time"
 )
 
+// Error is the failure of a call, as opposed to one of our database or store.
+type Error struct{ Err error }
+
+func (e *Error) Error() string { return e.Err.Error() }
+func (e *Error) Unwrap() error { return e.Err }
+
 // StatusError is an answer with a status that the caller has no use for.
 type StatusError struct {
 	Code       int

@@ -1,0 +1,97 @@
+package jobs
+
+import (
+	"context"
+	"slices"
+
+	"github.com/minc-etl/minc-etl/internal/load"
+	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/transferegov"
+)
+
+// resumeTask starts the chain below the reports, from what is stored for some plans.
+type resumeTask struct {
+	base
+	From   runs.Stage `json:"from"`
+	Planos []string   `json:"planos"`
+}
+
+func (resumeTask) Kind() string      { return "retomar_relatorios" }
+func (resumeTask) stage() runs.Stage { return runs.Controle }
+func (t resumeTask) item() string    { return describePlanos(t.Planos) }
+
+func (w *Worker) resumeRelatorios(ctx context.Context, s *step, t resumeTask) error {
+	return s.commit(ctx, func(tx *stepTx) error { return w.emitForRelatorios(ctx, tx, t.From, t.Planos) })
+}
+
+// emitForRelatorios queues what the plans' reports still need, from a stage on.
+// That is read off the stored state, so work that an earlier run left undone is
+// picked up like any other.
+func (w *Worker) emitForRelatorios(ctx context.Context, tx *stepTx, from runs.Stage, planos []string) error {
+	origin := tx.step.task.origin()
+	relatorios, err := w.loader.StoredRelatorios(ctx, tx, planos, origin.Scope.Anexos)
+	if err != nil {
+		return err
+	}
+	var listed, forced []string
+	for _, relatorio := range relatorios {
+		if from != runs.Anexos || !relatorio.Due && !origin.Scope.Force {
+			listed = append(listed, relatorio.ID)
+			continue
+		}
+		tx.emit(anexosTask{origin, relatorio.ID})
+		if !relatorio.Due {
+			forced = append(forced, relatorio.ID)
+		}
+	}
+	if err := load.ForgetListings(ctx, tx, forced); err != nil {
+		return err
+	}
+	return w.emitForArquivos(ctx, tx, from, listed)
+}
+
+func (w *Worker) emitForArquivos(ctx context.Context, tx *stepTx, from runs.Stage, relatorios []string) error {
+	origin := tx.step.task.origin()
+	arquivos, err := w.loader.Spreadsheets(ctx, tx.Tx, relatorios)
+	if err != nil {
+		return err
+	}
+	only, force := runs.Texts(origin.Scope.Anexos), origin.Scope.Force
+	for _, arquivo := range arquivos {
+		switch {
+		case len(only) > 0 && !slices.Contains(only, arquivo.ID):
+		case from != runs.Planilhas && (force || arquivo.NeedsDownload(w.extractor)):
+			tx.emit(downloadTask{base: origin, Anexo: arquivo.ID})
+		case !arquivo.LacksCopy() && (force || arquivo.NeedsExtraction(w.extractor)):
+			tx.emit(extractTask{base: origin, Anexo: arquivo.ID})
+		}
+	}
+	return nil
+}
+
+// anexosTask lists one report's attachments.
+type anexosTask struct {
+	base
+	Relatorio string `json:"relatorio"`
+}
+
+func (anexosTask) Kind() string      { return "anexos" }
+func (anexosTask) stage() runs.Stage { return runs.Anexos }
+func (t anexosTask) item() string    { return "relatorio " + t.Relatorio }
+
+func (w *Worker) listAnexos(ctx context.Context, s *step, t anexosTask) error {
+	listing, err := w.portal.Anexos(ctx, t.Relatorio)
+	if err != nil {
+		return err
+	}
+	in := load.Input{Listing: listing, Kind: load.KindAnexos, Filter: transferegov.Filter{"id_relatorio_gestao": {t.Relatorio}}}
+	return s.apply(ctx, in, func(tx *stepTx, in load.Input) error {
+		if stored, err := load.HoldRelatorio(ctx, tx, t.Relatorio); err != nil || !stored {
+			return err
+		}
+		if err := w.loader.Anexos(ctx, tx.Tx, in); err != nil {
+			return err
+		}
+		return w.emitForArquivos(ctx, tx, runs.Anexos, []string{t.Relatorio})
+	})
+}

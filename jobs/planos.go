@@ -1,0 +1,59 @@
+package jobs
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/minc-etl/minc-etl/internal/load"
+	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/transferegov"
+)
+
+// planosTask loads a program's plans, or only one of them.
+type planosTask struct {
+	base
+	Programa string `json:"programa"`
+	Plano    string `json:"plano,omitempty"`
+}
+
+func (planosTask) Kind() string      { return "planos" }
+func (planosTask) stage() runs.Stage { return runs.Planos }
+func (t planosTask) item() string {
+	if t.Plano != "" {
+		return "programa " + t.Programa + ", plano " + t.Plano
+	}
+	return "programa " + t.Programa
+}
+
+// planosOf asks for the plans in scope one by one: the API is not known to take a list of them here.
+func planosOf(origin base, programa string) []task {
+	if len(origin.Scope.Planos) == 0 {
+		return []task{planosTask{base: origin, Programa: programa}}
+	}
+	var tasks []task
+	for _, plano := range runs.Texts(origin.Scope.Planos) {
+		tasks = append(tasks, planosTask{origin, programa, plano})
+	}
+	return tasks
+}
+
+func (w *Worker) loadPlanos(ctx context.Context, s *step, t planosTask) error {
+	filter := transferegov.Filter{"id_programa": {t.Programa}}
+	if t.Plano != "" {
+		filter["id_plano_acao"] = []string{t.Plano}
+	}
+	return s.fetch(ctx, transferegov.Planos, filter, func(tx *stepTx, in load.Input) error {
+		// In numerical order new plans come last, so the other batches stay the
+		// same from run to run, and the archive need not store them again.
+		planos := in.Keys()
+		slices.SortFunc(planos, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+		for batch := range slices.Chunk(planos, transferegov.MaxIDs) {
+			for _, stage := range []runs.Stage{runs.Relatorios, runs.Contas, runs.Metas} {
+				tx.emit(childrenTask{base: t.base, Of: stage, Planos: batch})
+			}
+		}
+		return w.loader.Planos(ctx, tx.Tx, in)
+	})
+}

@@ -1,0 +1,133 @@
+package jobs
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/minc-etl/minc-etl/internal/runs"
+)
+
+// chain is what the runs of one chain do at their start and their end.
+type chain struct {
+	queues []string
+	// first returns the run's first jobs.
+	first func(*Worker, context.Context, startTask) ([]task, error)
+	// more returns further jobs when none is left, or none. It may be nil. A job
+	// that the run has had is not queued again, so put the round in it.
+	more func(w *Worker, ctx context.Context, run runs.Run, round int) ([]task, error)
+	// conclude judges the run as a whole, before the checks. It may be nil, and must bear repeating.
+	conclude func(*Worker, context.Context, *stepTx, runs.Run) error
+}
+
+var chains = map[runs.Stage]chain{
+	runs.Programas: {
+		queues:   []string{runs.ServiceAPI, runs.ServicePortal, queueExtraction},
+		first:    (*Worker).firstOfProgramas,
+		conclude: (*Worker).concludeProgramas,
+	},
+}
+
+// startTask is a run's first job.
+type startTask struct {
+	base
+	From runs.Stage `json:"from"`
+}
+
+func (startTask) Kind() string      { return "iniciar" }
+func (startTask) stage() runs.Stage { return runs.Controle }
+func (t startTask) item() string    { return "start of " + string(t.From) }
+
+// A retry that could not start has left its backlog to be cleared, so ask for everything.
+func (t startTask) again() task {
+	t.Scope.Retry = false
+	return t
+}
+
+func (w *Worker) startRun(ctx context.Context, s *step, t startTask) error {
+	var first []task
+	var err error
+	if t.Scope.Retry {
+		first, err = w.backlog(ctx, t)
+	} else if chain, known := chains[t.From.Chain()]; known {
+		first, err = chain.first(w, ctx, t)
+	} else {
+		err = fatalError{fmt.Errorf("this release has no stage %q", t.From)}
+	}
+	if err != nil {
+		return err
+	}
+	return s.commit(ctx, func(tx *stepTx) error {
+		tx.emit(first...)
+		return nil
+	})
+}
+
+func (w *Worker) backlog(ctx context.Context, t startTask) ([]task, error) {
+	failed, err := runs.FailedJobs(ctx, w.scans, t.From.Chain())
+	if err != nil {
+		return nil, err
+	}
+	tasks := make([]task, len(failed))
+	for i, job := range failed {
+		if tasks[i], err = w.decode(job, t.Run); err != nil {
+			return nil, err
+		}
+	}
+	return tasks, nil
+}
+
+// closeTask is queued whenever a run is out of jobs.
+type closeTask struct {
+	base
+	Round int `json:"round"`
+}
+
+func (closeTask) Kind() string      { return "encerrar" }
+func (closeTask) stage() runs.Stage { return runs.Controle }
+func (closeTask) item() string      { return "end of the run" }
+func (closeTask) again() task       { return nil }
+
+func (w *Worker) closeRun(ctx context.Context, s *step, t closeTask) error {
+	run, err := runs.Get(ctx, w.pool, t.Run)
+	if err != nil {
+		return err
+	}
+	chain := chains[run.Stage.Chain()]
+	if chain.more != nil {
+		more, err := chain.more(w, ctx, run, t.Round)
+		if err != nil {
+			return err
+		}
+		if len(more) > 0 {
+			return s.commit(ctx, func(tx *stepTx) error {
+				tx.emit(more...)
+				return nil
+			})
+		}
+	}
+	if chain.conclude != nil {
+		if err := s.checkpoint(ctx, func(tx *stepTx) error { return chain.conclude(w, ctx, tx, run) }); err != nil {
+			return err
+		}
+	}
+	return s.commit(ctx, func(tx *stepTx) error { return w.endIfClosing(ctx, tx) })
+}
+
+// endIfClosing ends the run in its closing job's last transaction, whether that job worked or not.
+func (w *Worker) endIfClosing(ctx context.Context, tx *stepTx) error {
+	if _, closing := tx.step.task.(closeTask); !closing {
+		return nil
+	}
+	run, err := runs.Lock(ctx, tx, tx.Run)
+	if err != nil {
+		return err
+	}
+	if err := tx.SendBatch(ctx, tx.Drain()).Close(); err != nil {
+		return err
+	}
+	if run.Status, err = runs.Finish(ctx, tx, run); err != nil {
+		return err
+	}
+	w.log.Info("run ended", "run", run.ID, "stage", run.Stage, "status", run.Status)
+	return nil
+}
