@@ -39,11 +39,20 @@ Exit status: 0 done, 1 something is not loaded or a check failed, 2 bad usage or
 	flags.String("log-format", "", "`format`: text or json (default text on a terminal, else json)")
 
 	root.AddCommand(
+		newCancelCommand(a),
 		newCompletionCommand(),
+		newDemoCommand(a),
+		newEnqueueCommand(a),
 		newInspectCommand(a),
 		newMigrateCommand(a),
+		newPauseCommand(a),
 		newPsqlCommand(a),
+		newResumeCommand(a),
+		newRetryCommand(a),
+		newRunCommand(a),
+		newStatusCommand(a),
 		newVersionCommand(),
+		newWorkerCommand(a),
 	)
 	return root
 }

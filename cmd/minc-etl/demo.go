@@ -1,0 +1,79 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/minc-etl/minc-etl/internal/config"
+	"github.com/minc-etl/minc-etl/internal/localpg"
+	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/internal/simulator"
+)
+
+const madeUp = "All of this data is made up: it comes from a simulator in this process, not from TransfereGov or the bank."
+
+var demoStages = []runs.Stage{runs.Programas}
+
+func newDemoCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "demo",
+		Short: "Run everything on made-up data",
+		Long: `Run every stage against a built-in simulator, in a database and a store of its
+own that are deleted at the end. It reads no settings and calls no real service.`,
+		Example: `  minc-etl demo`,
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context()) },
+	}
+}
+
+func (a *app) demo(ctx context.Context) error {
+	fmt.Fprintln(a.stdout, "Demo.", madeUp)
+	cfg, err := a.demoSettings(ctx)
+	if err != nil {
+		return err
+	}
+	watcher := a.newWatcher(cfg)
+	options, err := a.prepareWork(ctx, cfg, watcher.log)
+	if err != nil {
+		return err
+	}
+	if err := runStages(ctx, options, watcher, demoStages, runs.Scope{}); err != nil {
+		return err
+	}
+	fmt.Fprintln(a.stdout, "\n"+madeUp, "The warnings are of faults put in on purpose.")
+	return nil
+}
+
+// demoSettings starts from the defaults, never from the user's settings, so
+// that nothing configured can be touched.
+func (a *app) demoSettings(ctx context.Context) (*config.Config, error) {
+	dir, err := os.MkdirTemp("", "minc-etl-demo-")
+	if err != nil {
+		return nil, err
+	}
+	a.onExit(func() error { return os.RemoveAll(dir) })
+	cluster, err := localpg.Open(ctx, localpg.Options{Dir: filepath.Join(dir, "postgres"), Create: true, Throwaway: true})
+	if err != nil {
+		return nil, err
+	}
+	a.onExit(cluster.Close)
+	sim, err := simulator.Start(simulator.Demo())
+	if err != nil {
+		return nil, err
+	}
+	a.onExit(func() error { sim.Close(); return nil })
+
+	cfg := config.Default()
+	cfg.DataDir, cfg.Database.URL, cfg.Storage.Dir = dir, config.Secret(cluster.URL), filepath.Join(dir, "objects")
+	cfg.Transferegov.APIURL, cfg.Transferegov.PortalURL = sim.APIURL, sim.PortalURL
+	cfg.BBAgil.URL, cfg.BBAgil.TokenURL, cfg.BBAgil.Desde = sim.BankURL, sim.TokenURL, config.Month(sim.BankSince())
+	cfg.BBAgil.ClientID, cfg.BBAgil.ClientSecret = simulator.ClientID, simulator.ClientSecret
+	cfg.BBAgil.RequestsPerSecond = 5000 // the real pace would take minutes
+	cfg.Log.Level = slog.LevelWarn
+	return cfg, nil
+}
