@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strconv"
 	"strings"
 	"sync"
@@ -170,6 +171,30 @@ func TestLifeOfACluster(t *testing.T) {
 
 		if !answers(open(t, options).URL) {
 			t.Error("no server")
+		}
+	})
+
+	t.Run("leaves the data to a server started by hand", func(t *testing.T) {
+		if runtime.GOOS != "linux" {
+			t.Skip("elsewhere only a server with an open port is noticed")
+		}
+		data, err := os.Open(filepath.Join(options.Dir, dataFolder))
+		check(t, err)
+		defer data.Close()
+		as, err := ownerOf(data.Name())
+		check(t, err)
+		binaries, err := findBinaries(as, 0)
+		check(t, err)
+		repair := as.commandOn(data, filepath.Join(binaries, "postgres"), "--single", name)
+		stdin, _ := repair.StdinPipe()
+		stdout, _ := repair.StdoutPipe()
+		check(t, repair.Start())
+		defer func() { _, _ = stdin.Close(), repair.Wait() }()
+		_, err = bufio.NewReader(stdout).ReadString('>') // its prompt
+		check(t, err)
+
+		if _, err := Open(t.Context(), options); err == nil || !strings.Contains(err.Error(), "already exists") {
+			t.Errorf("got %v", err)
 		}
 	})
 

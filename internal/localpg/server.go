@@ -4,9 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -109,9 +111,7 @@ func (c *Cluster) launch(address *url.URL) error {
 	if err != nil {
 		return err
 	}
-	// PostgreSQL believes a pid file whose number some other process has by now.
-	// With its port closed too, the file is certainly stale.
-	if _, port := c.postmaster(); port == "" || isFree(loopback+":"+port) {
+	if c.pidFileIsStale() {
 		if err := os.RemoveAll(c.path(dataFolder, pidFile)); err != nil {
 			return err
 		}
@@ -147,6 +147,25 @@ func (c *Cluster) launch(address *url.URL) error {
 	}
 	go func() { _ = cmd.Wait() }()
 	return nil
+}
+
+// pidFileIsStale is asked when no server of ours is left. PostgreSQL itself
+// believes a pid file whose number some other process has by now, as after a
+// reboot; but one that someone started by hand must keep its file.
+func (c *Cluster) pidFileIsStale() bool {
+	pid, port := c.postmaster()
+	if pid == 0 {
+		return true
+	}
+	if runtime.GOOS != "linux" {
+		return isFree(loopback + ":" + port)
+	}
+	data, _ := os.Stat(c.path(dataFolder))
+	workingIn, err := os.Stat(fmt.Sprintf("/proc/%d/cwd", pid))
+	if errors.Is(err, fs.ErrPermission) {
+		return isFree(loopback + ":" + port)
+	}
+	return err != nil || !os.SameFile(data, workingIn)
 }
 
 func (c *Cluster) serverArguments(port string) []string {
@@ -191,7 +210,7 @@ func (c *Cluster) postmaster() (pid int, port string) {
 		return 0, ""
 	}
 	pid, _ = strconv.Atoi(lines[0])
-	return max(pid, 0), lines[3]
+	return max(pid, -pid), lines[3] // negative in single-user mode
 }
 
 func (c *Cluster) openLog() (*os.File, error) {
