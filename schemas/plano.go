@@ -5,6 +5,7 @@ var Plano = &Table{
 	Schema: SchemaTransferegov, Name: "plano_acao_minc", Kind: KindAPI,
 	Description: "Planos de ação: o pedido de recursos de um estado ou município a um programa, um por linha, em qualquer situação.",
 	Key:         []string{"id_plano_acao"},
+	Parent:      Programa,
 	Columns: []Column{
 		source("id_plano_acao", BigInt, "Identificador do plano no TransfereGov; liga metas, contas, relatórios, planilhas e extratos."),
 		source("codigo_plano_acao", Text, "Código público do plano: o do programa, hífen e um sequencial (30882120250004-022557)."),
@@ -70,6 +71,7 @@ var Meta = &Table{
 	Schema: SchemaTransferegov, Name: "plano_acao_meta_minc", Kind: KindAPI,
 	Description: "Metas em que cada plano de ação reparte o seu valor, uma por linha.",
 	Key:         []string{"id_meta_plano_acao"},
+	Parent:      Plano,
 	Columns: []Column{
 		source("id_meta_plano_acao", BigInt, "Identificador da meta no TransfereGov."),
 		source("numero_meta_plano_acao", Text, "Rótulo da meta dentro do plano, como M1."),
@@ -90,6 +92,7 @@ var Conta = &Table{
 	Schema: SchemaTransferegov, Name: "plano_acao_dado_bancario_minc", Kind: KindAPI,
 	Description: "Contas bancárias dos planos de ação, um cadastro por linha. Um plano pode ter várias, e uma conta pode servir a dois planos.",
 	Key:         []string{"id_plano_acao_dado_bancario"},
+	Parent:      Plano,
 	Columns: []Column{
 		source("id_plano_acao_dado_bancario", BigInt, "Identificador do cadastro da conta no plano; a mesma conta pode ter mais de um."),
 		source("id_agencia_conta", Text, "Agência e conta sem dígitos verificadores (2352-11650); liga a conta aos lançamentos públicos.").like(patternAgenciaConta),

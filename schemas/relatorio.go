@@ -5,6 +5,7 @@ var Relatorio = &Table{
 	Schema: SchemaTransferegov, Name: "relatorios_gestao", Kind: KindAPI,
 	Description: "Relatórios de gestão, com que o ente presta contas de um plano de ação. Só os tipos configurados são guardados (por padrão, FINAL).",
 	Key:         []string{"id_relatorio_gestao"},
+	Parent:      Plano,
 	Columns: []Column{
 		source("id_relatorio_gestao", BigInt, "Identificador do relatório no TransfereGov; é por ele que os anexos são listados."),
 		day("data_relatorio_gestao", "Dia do registro do relatório."),
@@ -29,6 +30,7 @@ var Anexo = &Table{
 	Schema: SchemaTransferegov, Name: "anexos_relatorios", Kind: KindAPI,
 	Description: "Arquivos anexados aos relatórios de gestão, como o portal os lista, um por linha. Só as planilhas são baixadas.",
 	Key:         []string{"id"},
+	Parent:      Relatorio,
 	Columns: []Column{
 		source("versao", Text, "Versão do anexo no portal; quando muda, o arquivo é baixado de novo."),
 		source("auditlogin", Text, "Login de auditoria do portal, não documentado; tratado como pessoal porque o login gov.br é o CPF.").personal(PersonalDocument),

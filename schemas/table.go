@@ -2,10 +2,14 @@
 // with keys, types and descriptions. No other package spells a table's name.
 //
 // To add a table, declare it beside its kin, add a line to the registry, and
-// create it in a migration.
+// create it in a migration. After any change, `minc-etl schema docs` renews
+// docs/dictionary.md.
 package schemas
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 // The three schemas that MinC allows. Nothing is created anywhere else.
 const (
@@ -44,7 +48,9 @@ type Table struct {
 	Kind        Kind
 	Description string
 	Key         []string
-	Columns     []Column
+	// Parent is the table that a foreign key refers to, by columns named as its key; or nil.
+	Parent  *Table
+	Columns []Column
 }
 
 // String returns schema.name, for people and for lineage.
@@ -86,3 +92,16 @@ func (t *Table) Column(name string) (Column, bool) {
 
 // Quote returns name as a quoted SQL identifier.
 func Quote(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
+
+// StoredName returns name as PostgreSQL keeps it: cut to 63 bytes, between characters.
+func StoredName(name string) string {
+	const limit = 63
+	if len(name) <= limit {
+		return name
+	}
+	end := limit
+	for end > 0 && !utf8.RuneStart(name[end]) {
+		end--
+	}
+	return name[:end]
+}
