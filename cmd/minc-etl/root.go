@@ -50,6 +50,7 @@ Exit status: 0 done, 1 something is not loaded or a check failed, 2 bad usage or
 		newResumeCommand(a),
 		newRetryCommand(a),
 		newRunCommand(a),
+		newSchemaCommand(a),
 		newStatusCommand(a),
 		newVersionCommand(),
 		newWorkerCommand(a),
