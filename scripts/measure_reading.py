@@ -6,7 +6,7 @@ From the root of the repository:
     /tmp/calamine/bin/python scripts/measure_reading.py
 
 Prints the table in docs/performance.md. Each line is a process of its own, and
-each time is the best of its rounds.
+each CPU time is the best of its rounds.
 """
 
 import os
@@ -17,17 +17,17 @@ import tempfile
 
 # name, shape, rows, rounds, and whether python-calamine reads it too
 CASES = [
-    ("100,000 × 25", "records", 100_000, 10, True),
-    ("1,000,000 × 25", "records", 1_000_000, 3, False),
-    ("1,000,000 empty styled rows", "empty", 1_000_000, 3, False),
-    ("1,000,000 rows with a cell at XFD", "far", 1_000_000, 3, False),
+    ("100,000 × 25", "records", 100_000, 5, True),
+    ("1,000,000 × 25", "records", 1_000_000, 2, False),
+    ("1,000,000 empty styled rows", "empty", 1_000_000, 2, False),
+    ("1,000,000 rows with a cell at XFD", "far", 1_000_000, 2, False),
 ]
 
 CALAMINE = """
-import sys, timeit
+import sys, time, timeit
 from python_calamine import CalamineWorkbook
 read = lambda: CalamineWorkbook.from_path(sys.argv[1]).get_sheet_by_index(0).to_python()
-print(min(timeit.repeat(read, number=1, repeat=int(sys.argv[2]))))
+print(min(timeit.repeat(read, timer=time.process_time, number=1, repeat=int(sys.argv[2]))))
 """
 
 
@@ -45,7 +45,7 @@ def main():
     with tempfile.TemporaryDirectory() as folder:
         benchmark, workbook = f"{folder}/formats.test", f"{folder}/large.xlsx"
         run("go", "test", "-c", "-o", benchmark, "./internal/workbook/formats")
-        print("| Workbook | File | Reader | Time | × inflating | Peak memory |\n|---|---|---|---|---|---|")
+        print("| Workbook | File | Reader | CPU time | × inflating | Peak memory |\n|---|---|---|---|---|---|")
         for name, shape, rows, rounds, with_calamine in CASES:
             with open(workbook, "wb") as out:
                 subprocess.run(["go", "run", "./scripts/largeworkbook", f"-shape={shape}", f"-rows={rows}"], stdout=out, check=True)

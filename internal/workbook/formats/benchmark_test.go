@@ -1,3 +1,5 @@
+//go:build unix
+
 package formats_test
 
 import (
@@ -7,49 +9,15 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"syscall"
 	"testing"
 	"time"
 
-	"github.com/minc-etl/minc-etl/internal/workbook"
-	"github.com/minc-etl/minc-etl/internal/workbook/formats"
 	rt "github.com/minc-etl/minc-etl/internal/workbook/internal/readtest"
 	wt "github.com/minc-etl/minc-etl/internal/workbook/workbooktest"
 )
 
 var benchmarkFile = flag.String("workbook", "", "the .xlsx that BenchmarkLarge reads, in place of a generated one")
-
-type counter struct{ cells int }
-
-func (*counter) Sheet(string) error         { return nil }
-func (*counter) Merge(workbook.Range) error { return nil }
-func (c *counter) Row(_ int, cells []workbook.Cell) error {
-	c.cells += len(cells)
-	return nil
-}
-
-// file is a *bytes.Reader or an *io.SectionReader.
-type file interface {
-	io.ReaderAt
-	Size() int64
-}
-
-func countCells(tb testing.TB, data file) int {
-	tb.Helper()
-	var count counter
-	if _, err := formats.Read(tb.Context(), data, data.Size(), &count); err != nil {
-		tb.Fatal(err)
-	}
-	return count.cells
-}
-
-func large(tb testing.TB, records int) []byte {
-	tb.Helper()
-	var file bytes.Buffer
-	if err := wt.Large(&file, records); err != nil {
-		tb.Fatal(err)
-	}
-	return file.Bytes()
-}
 
 func inflate(b *testing.B, data file) {
 	b.Helper()
@@ -66,6 +34,16 @@ func inflate(b *testing.B, data file) {
 			b.Fatal(err)
 		}
 	}
+}
+
+// cpuTime counts all threads, so the garbage collector too.
+func cpuTime(b *testing.B) time.Duration {
+	b.Helper()
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }
 
 func benchmarkWorkbook(b *testing.B) file {
@@ -85,20 +63,20 @@ func benchmarkWorkbook(b *testing.B) file {
 	return io.NewSectionReader(opened, 0, info.Size())
 }
 
-// BenchmarkLarge reads 100,000 x 25 cells, and reports the time as a multiple
-// of inflating every part with archive/zip. The two take turns, and the best
-// round of each counts, so that other work on the machine matters little.
+// BenchmarkLarge reads 100,000 x 25 cells, and reports the CPU time as a
+// multiple of inflating every part with archive/zip. The two take turns, and the
+// best round of each counts, so that other work on the machine matters little.
 func BenchmarkLarge(b *testing.B) {
 	data := benchmarkWorkbook(b)
 	reading, inflating := time.Hour, time.Hour
 	for b.Loop() {
-		start := time.Now()
+		start := cpuTime(b)
 		countCells(b, data)
-		reading = min(reading, time.Since(start))
+		reading = min(reading, cpuTime(b)-start)
 		b.StopTimer()
-		start = time.Now()
+		start = cpuTime(b)
 		inflate(b, data)
-		inflating = min(inflating, time.Since(start))
+		inflating = min(inflating, cpuTime(b)-start)
 		b.StartTimer()
 	}
 	b.ReportMetric(reading.Seconds(), "read-s")
@@ -117,9 +95,11 @@ func BenchmarkSmall(b *testing.B) {
 			data := bytes.NewReader(format.Write(sheets...))
 			b.Run(fmt.Sprintf("%s/%d", format.Name, records), func(b *testing.B) {
 				b.ReportAllocs()
+				start := cpuTime(b)
 				for b.Loop() {
 					countCells(b, data)
 				}
+				b.ReportMetric((cpuTime(b)-start).Seconds()*1000/float64(b.N), "cpu-ms/op")
 			})
 		}
 	}

@@ -24,6 +24,39 @@ func reasonOf(err error) workbook.Reason {
 	return ""
 }
 
+type counter struct{ cells int }
+
+func (*counter) Sheet(string) error         { return nil }
+func (*counter) Merge(workbook.Range) error { return nil }
+func (c *counter) Row(_ int, cells []workbook.Cell) error {
+	c.cells += len(cells)
+	return nil
+}
+
+// file is a *bytes.Reader or an *io.SectionReader.
+type file interface {
+	io.ReaderAt
+	Size() int64
+}
+
+func countCells(tb testing.TB, data file) int {
+	tb.Helper()
+	var count counter
+	if _, err := formats.Read(tb.Context(), data, data.Size(), &count); err != nil {
+		tb.Fatal(err)
+	}
+	return count.cells
+}
+
+func large(tb testing.TB, records int) []byte {
+	tb.Helper()
+	var file bytes.Buffer
+	if err := wt.Large(&file, records); err != nil {
+		tb.Fatal(err)
+	}
+	return file.Bytes()
+}
+
 func TestWhatIsNoWorkbook(t *testing.T) {
 	noise := make([]byte, 4096)
 	_, _ = rand.NewChaCha8([32]byte{}).Read(noise)
