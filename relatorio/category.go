@@ -10,6 +10,7 @@ var (
 		obras, audiovisual, demais áreas, cultura viva, pontos de cultura, pontões, política nacional cultura viva, política nacional de cultura viva`)
 	titleStarts = words(`lei paulo gustavo, lei complementar, política nacional aldir blanc, lei aldir blanc, relatório, prefeitura, município de,
 		governo, estado de, estado do, estado da, secretaria, ministério, lista de, lista dos, planilha, anexo, prestação de contas`)
+	kinds        = words("tipo, área, segmento, edital, meta, ação")
 	articles     = words("art, artigo, inciso")
 	editalStarts = words("edital, editais, chamamento, chamada, credenciamento, concurso, prêmio, seleção")
 )
@@ -36,7 +37,7 @@ func firstCategory(above []Row, headerCol int) int {
 			continue
 		}
 		switch {
-		case isGuidance(cells) || notes.starts(p):
+		case isGuidance(cells) || isRemark(cells[0].Text, p):
 			pastGuidance = true
 		case above[i].Number == 1 || looksLikeTitle(p):
 			return -1
@@ -47,6 +48,12 @@ func firstCategory(above []Row, headerCol int) int {
 		}
 	}
 	return -1
+}
+
+// isRemark reports a line of a letterhead, or a note: "Município: Crato", "* valores brutos".
+func isRemark(line string, p phrase) bool {
+	label, _, labelled := strings.Cut(line, ": ")
+	return !looksLikeCategory(p) && (notes.starts(p) || isFootnote(line) || labelled && (isLabel(phraseOf(label)) || labelledNotes.starts(p)) && !kinds.starts(p))
 }
 
 // besideCol returns the column, left of the header, whose text is a category; or 0.
@@ -68,7 +75,7 @@ func (s *scanner) categoryBesideHeader(cells []Cell) bool {
 	if listed, _ := s.spellings.column(p.folded()); listed != "" || isLabel(p) {
 		return false
 	}
-	return first.Down >= tallerThanAnyHeader && cells[1].Down == 0 || looksLikeCategory(p) || s.besideCol() > 0 && !startsLikeLabel(p)
+	return first.Down >= tallerThanAnyHeader && cells[1].Down == 0 || looksLikeCategory(p) || (s.besideCol() > 0 || s.columnAIsFree) && !startsLikeLabel(p)
 }
 
 // isCategory judges a held line. following is the next held line, or nil.

@@ -24,6 +24,8 @@ func TestCategories(t *testing.T) {
 		{"beside the records, it is no value", contemplados, "record: Dança" + caio, "coluna_a", "NULL; NULL; NULL"},
 		{"beside the header", emptyList, "cabecalho: Dança^2" + contempladosHeader + "\nrecord: " + ana + "\nrecord: " + bento + "\ncabecalho: Circo" + contempladosHeader + "\nrecord: " + caio,
 			category, "Dança; Dança; Circo"},
+		{"beside the first header only", emptyList, "cabecalho: Dança" + contempladosHeader + "\nrecord: " + ana, category, "Dança"},
+		{"not a line of the letterhead", emptyList, "titulo: LPG\ntitulo: Município: Crato" + table, category, "NULL"},
 		{"a labelled column A is a value", emptyList, "cabecalho: Categoria" + contempladosHeader + "\nrecord: Dança" + ana, "categoria", "Dança"},
 		{"the table moved right", emptyList, "titulo: |LPG\ncategoria: |Dança\ncabecalho: |" + contempladosHeader + "\nrecord: |" + ana + "\ncategoria: |Circo\nrecord: |" + caio,
 			category, "Dança; Circo"},

@@ -29,6 +29,7 @@ var (
 		aprovado por, de acordo, carimbo, emitido em, gerado em, atualizado em`)
 	offices = words(`secretário, secretária, subsecretário, subsecretária, prefeito, prefeita, prefeitura, vice prefeito, governador, governadora, diretor, diretora, diretoria,
 		gestor, gestora, coordenador, coordenadora, coordenação, presidente, superintendente, chefe, assessor, assessora, contador, contadora, tesoureiro, tesoureira,
+		agente administrativo, técnico, técnica, analista, assistente, auxiliar, servidor, servidora, procurador, procuradora, controlador, controladora, fiscal,
 		gerente, dirigente, ordenador, ordenadora, responsável, departamento, fundo municipal, sec, cargo, matrícula, portaria, decreto, crc, cpf, cnpj, rg,
 		telefone, tel, fone, e mail, email, contato, endereço, página`)
 
@@ -63,7 +64,7 @@ func namesOffice(text string) bool {
 }
 
 func isFootnote(text string) bool {
-	return strings.HasPrefix(text, "*") || strings.HasPrefix(text, "(*") || strings.HasPrefix(text, "¹") || strings.HasPrefix(text, "²")
+	return strings.HasPrefix(text, "*") || strings.HasPrefix(text, "# ") || strings.HasPrefix(text, "(*") || strings.HasPrefix(text, "¹") || strings.HasPrefix(text, "²")
 }
 
 // cueOf returns the cue of a line's first text. Beside other texts, a weak cue needs them all to agree.

@@ -64,7 +64,7 @@ func (s *scanner) isInstructionRow(l *line, texts []text) bool {
 		switch {
 		case t.orders():
 			ordering++
-		case t.field.role == nameRole && isProperName(t.Text) && !isLabel(t.words) && !hints.starts(t.words):
+		case t.field.role == nameRole && isProperName(t.Text) && !t.describesColumn() && !strings.HasPrefix(string(t.words), "nome"):
 			return false // somebody typed a record over the instructions
 		case s.header.matches > 0 && t.describesColumn():
 			describing++

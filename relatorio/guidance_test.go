@@ -10,6 +10,8 @@ func TestGuidance(t *testing.T) {
 		{name: "descriptions", sheet: pessoas, rows: "instrucao: Como consta no documento|Sem pontos nem traço|Como a pessoa se declara|Conforme o IBGE|Oito algarismos|Onde mora|Sigla" + thenDora},
 		{name: "echoes of the labels", sheet: pessoas, rows: "instrucao: Nome completo do agente|CPF do agente|Gênero declarado||CEP|Cidade|UF" + thenDora,
 			column: "nº do cpf", want: "444.555.666-77"},
+		{name: "in capitals", sheet: pessoas, rows: "instrucao: NOME CIVIL OU SOCIAL|SOMENTE OS NÚMEROS|SELECIONE UMA OPÇÃO" + thenDora},
+		{name: "wide, after a record", sheet: pessoas, rows: "record: " + dora + "\ninstrucao: Informe o nome|Digite o CPF|Indique o gênero|Indique a cor|Informe o CEP|Informe a cidade"},
 		{name: "samples", sheet: pessoas, rows: "instrucao: Informe o nome|123.456.789-00|Selecione uma opção|Selecione uma opção|00000-000|Informe a cidade" + thenDora},
 		{name: "an example", sheet: pessoas, rows: "instrucao: Ex.: Maria da Silva|123.456.789-00|Mulher|Parda" + thenDora},
 		{name: "two rows", sheet: pessoas, rows: "instrucao: (obrigatório)|(obrigatório)\ninstrucao: Informe o nome|Digite o CPF" + thenDora},
@@ -39,6 +41,7 @@ func TestTemplateRows(t *testing.T) {
 			modelo: #6|||Selecione uma opção|Selecione uma opção
 			modelo: ||||||||R$ -
 			modelo: ~
+			modelo: ===
 			record: #9|Eva Sales||~|~||||#0
 			record: #10||555.666.777-88
 			modelo: #11||#N/D||false`},

@@ -67,6 +67,13 @@ func (s *scanner) describe(l *line) {
 	}
 }
 
+// kept returns a copy that outlives the row: the scanner reuses the line's slices.
+func (l *line) kept() *line {
+	c := *l
+	c.Row, c.texts, c.amounts, c.figures = l.clone(), slices.Clone(l.texts), slices.Clone(l.amounts), slices.Clone(l.figures)
+	return &c
+}
+
 // size counts the cells that somebody filled in.
 func (l *line) size() int { return len(l.texts) + len(l.amounts) + len(l.figures) + l.documents }
 

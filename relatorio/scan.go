@@ -31,7 +31,9 @@ type scanner struct {
 	categories map[phrase]bool
 	// categoryCol is the column that categories are written in, or 0 in a sheet that has none.
 	categoryCol int
-	inBlock     bool
+	// columnAIsFree is set when no category stands above the first header and no record uses column A.
+	columnAIsFree bool
+	inBlock       bool
 	// opening is a block's first record if that is only an amount, which may prove to be the block's sum.
 	opening *line
 
@@ -50,10 +52,12 @@ func (a *Aba) scan(ctx context.Context, head []Row, headerAt int, spellings *spe
 		header: &header{}, headers: map[string]*header{}, titles: map[string]bool{}, categories: map[phrase]bool{},
 	}
 	start := s.readTop(head, headerAt)
+	var l line
 	err := a.sheet.each(ctx, func(index int, row Row) bool {
 		if index >= start {
 			a.kinds = append(a.kinds, recordRow)
-			s.judge(line{Row: row, index: index, gap: row.Number > s.lastNumber+1}, index == headerAt)
+			l = line{Row: row, index: index, gap: row.Number > s.lastNumber+1, texts: l.texts[:0], amounts: l.amounts[:0], figures: l.figures[:0]}
+			s.judge(&l, index == headerAt)
 		}
 		return true
 	})
@@ -65,15 +69,13 @@ func (a *Aba) scan(ctx context.Context, head []Row, headerAt int, spellings *spe
 }
 
 // judge applies the rules to a row, in order. A row that none of them claims is a record.
-func (s *scanner) judge(row line, isFirstHeader bool) {
-	if !isFirstHeader && s.isPlainRecord(row.Cells) {
+func (s *scanner) judge(l *line, isFirstHeader bool) {
+	if !isFirstHeader && s.isPlainRecord(l) {
 		s.settle(atRecord)
-		s.takeRecord(&row)
-		s.lastNumber = row.Number
+		s.takeRecord(l)
+		s.lastNumber = l.Number
 		return
 	}
-	l := new(line)
-	*l = row
 	s.describe(l)
 	if !isFirstHeader && l.isUntouched() && (l.prompts == 0 || !s.underHeader) {
 		s.mark(l, templateRow)
@@ -105,41 +107,13 @@ func (s *scanner) judge(row line, isFirstHeader bool) {
 	}
 }
 
-// isPlainRecord is the quick test that spares most rows the other rules: a
-// document beside words, or money beside more words than any total has.
-func (s *scanner) isPlainRecord(cells []Cell) bool {
-	const fewestCells, manyTexts = 3, 5
-	if len(cells) < fewestCells || s.underHeader {
-		return false
-	}
-	texts, document, money := 0, false, false
-	for i := range cells {
-		cell := &cells[i]
-		switch f := s.header.at(cell.Col); {
-		case isDocumentIn(f, cell.Text):
-			document = true
-		case f.role == amountRole || cell.Numeric:
-			money = money || (f.role == amountRole || isMoney(*cell)) && !isLeftover(*cell) && amountOf(*cell) != ""
-		case cell.Text[len(cell.Text)-1] == ':' && texts == 0:
-			return false
-		case isText(*cell):
-			texts++
-		}
-		if document && texts > 0 || money && texts >= manyTexts {
-			return true
-		}
-	}
-	return false
-}
-
 func (s *scanner) mark(l *line, kind rowKind) { s.aba.kinds[l.index] = kind }
 
 func (s *scanner) hold(l *line) {
 	if len(s.held) == maxHeld {
 		s.settle(atRecord)
 	}
-	l.Row = l.clone()
-	s.held, s.underHeader, s.awaitsSum = append(s.held, l), false, false
+	s.held, s.underHeader, s.awaitsSum = append(s.held, l.kept()), false, false
 }
 
 // settle judges the held lines, now that it is known what follows them.
@@ -180,7 +154,7 @@ func (s *scanner) takeRecord(l *line) {
 		s.aba.blocks = append(s.aba.blocks, block{l.index, s.header, s.category, s.besideCol()})
 		s.inBlock = true
 		if len(l.amounts) == 1 && l.size() == 1+len(l.texts) && len(l.inTable()) == 0 {
-			s.opening = &line{index: l.index, amounts: l.amounts}
+			s.opening = l.kept()
 		}
 	}
 	if l.gap {

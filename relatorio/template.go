@@ -1,6 +1,9 @@
 package relatorio
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+)
 
 // isLeftover reports what a formula or a pre-formatted cell shows before anything is typed.
 func isLeftover(cell Cell) bool {
@@ -8,8 +11,9 @@ func isLeftover(cell Cell) bool {
 	case "false", "FALSO", "FALSE", "1899-12-30", "1899-12-31", "00/01/1900", "#N/D", "#N/A", "#REF!", "#VALOR!", "#VALUE!", "#DIV/0!", "#NOME?", "#NAME?":
 		return true
 	}
-	bare := strings.TrimPrefix(cell.Text, "R$")
-	return strings.Trim(bare, "0.,:-–—/%() \u00a0") == "" && !isSignatureLine(cell.Text)
+	// Zeros and marks: "R$ 0,00", "000.000.000-00", "-".
+	means := func(r rune) bool { return r != '0' && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
+	return !strings.ContainsFunc(strings.TrimPrefix(cell.Text, "R$"), means) && !isSignatureLine(cell.Text)
 }
 
 // isRunningNumber reports the number that a template gives each of its rows.

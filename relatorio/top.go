@@ -15,7 +15,7 @@ func (s *scanner) readTop(head []Row, headerAt int) (start int) {
 		if i := slices.IndexFunc(head[:headerAt], h.fits); i >= 0 {
 			start, s.header = i, s.headerFor(head[headerAt].Cells)
 		}
-	} else if start = slices.IndexFunc(head, func(r Row) bool { return len(r.Cells) > 1 && !isGuidance(r.Cells) }); start < 0 {
+	} else if start = slices.IndexFunc(head, func(r Row) bool { return len(r.Cells) > 1 && !isGuidance(r.Cells) && !isLabelledAnswers(r.Cells) }); start < 0 {
 		// A single column: all but its title is records.
 		for start, s.categoryCol = 0, 0; start < len(head) && isTitleOrGuidance(head[start]); {
 			start++
@@ -25,6 +25,7 @@ func (s *scanner) readTop(head []Row, headerAt int) (start int) {
 	categoryAt := -1
 	if s.categoryCol > 0 {
 		categoryAt = firstCategory(head[:start], headerCol)
+		s.columnAIsFree = categoryAt < 0 && !slices.ContainsFunc(head[start:], func(r Row) bool { return isTableRow(r) && r.Cells[0].Col == 1 })
 	}
 	for i, row := range head[:start] {
 		kind := titleRow

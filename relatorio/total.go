@@ -96,7 +96,7 @@ func (s *scanner) isTotal(l *line) (label text, ok bool) {
 		return label, others == 0 || others == 1 && (leads || !named && summed > 0) || others <= 2 && summed > 1 && (leads || !named)
 	case possibleLabel:
 		if label.field.role == nameRole || s.header.width == 0 {
-			return label, others == 0 && (summed > 1 || label.isBanner() || s.namesCategory(label))
+			return label, others == 0 && (summed > 1 || summed > 0 && totalWords.starts(label.words) || label.isBanner() || s.namesCategory(label))
 		}
 		return label, others == 0 && len(l.amounts) > 0 && (totalWords.starts(label.words) || summed > 0) || others == 1 && !named && summed > 1
 	case balanceLabel:

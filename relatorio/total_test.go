@@ -50,6 +50,7 @@ func TestTotals(t *testing.T) {
 		{name: "the label above the sum", sheet: contemplados, rows: "total: |||||Total\ntotal: |||||#9999"},
 		{name: "label and sum in one cell", sheet: contemplados, rows: "total: ||Total: R$ 3.500,50"},
 		{name: "a label with no sum", sheet: contemplados, rows: "total: ||Total|||#0"},
+		{name: "of one record, where names go", sheet: contemplados, rows: "categoria: Art. 8º\nrecord: " + caio + "\ntotal: ||Total Música|||#700"},
 		{name: "with its edital", sheet: contemplados, rows: "total: |Edital 1|||Subtotal|#3500.5"},
 		{name: "with counts", sheet: contemplados, rows: "total: |Total|2 contemplados||2 projetos|#3500.5"},
 		{name: "with the sum in words", sheet: contemplados, rows: "total: |Total||||#3500.5|três mil e quinhentos reais"},
