@@ -103,6 +103,40 @@ worker:
 schedule:
   # false turns every schedule off.
   enabled: true
+  # When workers start a run from each stage: five cron fields in São Paulo's time,
+  # "@every 6h", or off. See docs/schedules.md.
+  programas: "0 7 * * *" # the source reloads at about 06:00
+  planos: off
+  metas: off
+  contas: off
+  relatorios: off
+  anexos: off
+  downloads: off
+  planilhas: off
+  movimentacoes: "0 8 * * *"
+  bbagil: "0 10 * * *" # only if the bank's credentials are set
+
+after_run:
+  # A command for after each stage's runs that did not fail, as a list of
+  # arguments with no shell: [dbt, build]. One runs at a time.
+  programas: []
+  planos: []
+  metas: []
+  contas: []
+  relatorios: []
+  anexos: []
+  downloads: []
+  planilhas: []
+  movimentacoes: []
+  bbagil: []
+  # Where commands run. Empty: the process's own folder.
+  dir: ""
+  # A command is stopped after this long.
+  timeout: 2h
+
+webhook:
+  # Receives a JSON POST for each run or after-run command that fails.
+  url: ""
 
 web:
   # Any address but loopback needs the password.

@@ -16,6 +16,7 @@ import (
 const (
 	queueControl    = "controle"
 	queueExtraction = "extracao"
+	queueCommand    = "comando"
 )
 
 // River's defaults allow some 40 jobs a second, and leave a chained stage
@@ -38,12 +39,12 @@ type queue struct {
 
 // Queues returns the names of the queues.
 func Queues() []string {
-	return []string{runs.ServiceAPI, runs.ServicePortal, queueExtraction, queueControl}
+	return []string{runs.ServiceAPI, runs.ServicePortal, queueExtraction, queueCommand, queueControl}
 }
 
 // QueuesFor returns the queues that runs from the given stages need.
 func QueuesFor(stages []runs.Stage) []string {
-	var names []string
+	names := []string{queueCommand}
 	for _, stage := range stages {
 		names = append(names, chains[stage.Chain()].queues...)
 	}
@@ -73,6 +74,7 @@ func newQueues(cfg *config.Config, log *slog.Logger) map[string]*queue {
 		service(runs.ServiceAPI, source.APIURL, policy(source.APIConcurrency), 2),
 		service(runs.ServicePortal, source.PortalURL, policy(source.PortalConcurrency), 4),
 		{name: queueExtraction, config: workers(cmp.Or(cfg.Relatorio.Concurrency, runtime.GOMAXPROCS(0)))},
+		{name: queueCommand, config: workers(1), exclusive: true},
 		{name: queueControl, config: workers(4)},
 	} {
 		queues[q.name] = q

@@ -129,5 +129,5 @@ func (w *Worker) endIfClosing(ctx context.Context, tx *stepTx) error {
 		return err
 	}
 	w.log.Info("run ended", "run", run.ID, "stage", run.Stage, "status", run.Status)
-	return nil
+	return w.queueHooks(ctx, tx, run)
 }

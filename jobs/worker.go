@@ -50,6 +50,8 @@ type Options struct {
 	Log     *slog.Logger
 	// Queues are those to work, out of [Queues]; all if empty.
 	Queues []string
+	// Schedules makes the worker start the runs that come due.
+	Schedules bool
 }
 
 // Worker is one process's share of the work.
@@ -91,14 +93,14 @@ func Start(ctx context.Context, options Options) (*Worker, error) {
 	if w.pool, err = pgxpool.NewWithConfig(context.WithoutCancel(ctx), w.poolConfig()); err != nil {
 		return nil, err
 	}
-	if err := w.start(ctx, options.Queues); err != nil {
+	if err := w.start(ctx, options); err != nil {
 		w.pool.Close()
 		return nil, err
 	}
 	return w, nil
 }
 
-func (w *Worker) start(ctx context.Context, wanted []string) error {
+func (w *Worker) start(ctx context.Context, options Options) error {
 	w.queues = newQueues(w.cfg, w.log)
 	w.api = transferegov.NewAPI(w.cfg.Transferegov.APIURL, w.queues[runs.ServiceAPI].client)
 	w.portal = transferegov.NewPortal(w.cfg.Transferegov.PortalURL, w.queues[runs.ServicePortal].client)
@@ -109,8 +111,11 @@ func (w *Worker) start(ctx context.Context, wanted []string) error {
 	shared := map[string]river.QueueConfig{}
 	w.leases = &leases{worker: w}
 	for _, name := range Queues() {
-		if len(wanted) > 0 && !slices.Contains(wanted, name) && name != queueControl {
+		if len(options.Queues) > 0 && !slices.Contains(options.Queues, name) && name != queueControl {
 			continue
+		}
+		if name == queueCommand && len(w.cfg.AfterRun.ByStage()) == 0 {
+			continue // it would take the queue from a process that has commands
 		}
 		w.leases.names = append(w.leases.names, name)
 		if q := w.queues[name]; q.exclusive {
@@ -150,6 +155,9 @@ func (w *Worker) start(ctx context.Context, wanted []string) error {
 	supervising, w.stopSupervising = context.WithCancel(background)
 	renewing, w.stopRenewing = context.WithCancel(background)
 	w.supervising.Go(func() { w.supervise(supervising) })
+	if options.Schedules {
+		w.supervising.Go(func() { w.keepSchedules(supervising) })
+	}
 	w.renewing.Go(func() { w.leases.renew(renewing, supervising) })
 	return nil
 }

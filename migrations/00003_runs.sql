@@ -81,3 +81,22 @@ CREATE TABLE transferegov.servico (
     sonda                text,
     pausado_operador_ate timestamptz
 );
+
+-- Apart from the runs, so that deleting old ones neither repeats a slot nor loses one.
+CREATE TABLE transferegov.agenda (
+    etapa      text PRIMARY KEY,
+    expressao  text NOT NULL,
+    proxima_em timestamptz NOT NULL
+);
+
+CREATE TABLE transferegov.pos_execucao (
+    id_execucao  bigint NOT NULL REFERENCES transferegov.execucao ON DELETE CASCADE,
+    tipo         text NOT NULL CHECK (tipo IN ('comando', 'webhook')),
+    programa     text NOT NULL,
+    status       text NOT NULL DEFAULT 'aguardando' CHECK (status IN ('aguardando', 'executando', 'ok', 'erro')),
+    erro         text NOT NULL DEFAULT '',
+    saida        text NOT NULL DEFAULT '',
+    iniciada_em  timestamptz,
+    terminada_em timestamptz,
+    PRIMARY KEY (id_execucao, tipo)
+);

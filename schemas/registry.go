@@ -30,6 +30,8 @@ var registry = []struct {
 	{"Verificacao", Verificacao},
 	{"Trabalhador", Trabalhador},
 	{"Servico", Servico},
+	{"Agenda", Agenda},
+	{"PosExecucao", PosExecucao},
 	{"RegistroRemovido", RegistroRemovido},
 	{"RegistroAusente", RegistroAusente},
 	{"TotalFonte", TotalFonte},

@@ -22,12 +22,13 @@ const recentRuns = 8
 
 // status is the JSON of `status --json`. Fields may be added, never renamed.
 type status struct {
-	Database string           `json:"database"`
-	Workers  []runs.Worker    `json:"workers"`
-	Services []runs.Service   `json:"services"`
-	Runs     []runStatus      `json:"runs"`
-	Backlog  []runs.Backlog   `json:"backlog"`
-	Files    []runs.FileCount `json:"files"`
+	Database  string           `json:"database"`
+	Workers   []runs.Worker    `json:"workers"`
+	Services  []runs.Service   `json:"services"`
+	Schedules []runs.Slot      `json:"schedules"`
+	Runs      []runStatus      `json:"runs"`
+	Backlog   []runs.Backlog   `json:"backlog"`
+	Files     []runs.FileCount `json:"files"`
 }
 
 type runStatus struct {
@@ -85,7 +86,9 @@ func (a *app) showRun(ctx context.Context, arg string, asJSON bool) error {
 	case asJSON:
 		return printIndented(a.stdout, report)
 	}
-	return printSummary(a.stdout, report)
+	err = printSummary(a.stdout, report)
+	printHooks(a.stdout, report.Hooks)
+	return err
 }
 
 func printIndented[T status | runs.Report](out io.Writer, value T) error {
@@ -100,6 +103,9 @@ func readStatus(ctx context.Context, _ *config.Config, pool *pgxpool.Pool) (s st
 		return s, err
 	}
 	if s.Services, err = runs.Services(ctx, pool); err != nil {
+		return s, err
+	}
+	if s.Schedules, err = runs.Slots(ctx, pool); err != nil {
 		return s, err
 	}
 	recent, err := runs.Recent(ctx, pool, recentRuns)
@@ -134,6 +140,7 @@ func (s status) print(stdout io.Writer) error {
 	for _, service := range s.Services {
 		fmt.Fprintf(out, "  %-7s %s\n", service.Name, describeService(service))
 	}
+	printSlots(out, s.Schedules)
 
 	fmt.Fprintln(out, "\nRuns")
 	if len(s.Runs) == 0 {

@@ -51,7 +51,10 @@ func (w *watcher) follow(ctx context.Context, pool *pgxpool.Pool, run runs.Run) 
 		case err == nil && ended:
 			w.display.End()
 			w.failed = w.failed || !report.Status.Good()
-			return printSummary(w.stdout, report)
+			if err := printSummary(w.stdout, report); err != nil {
+				return err
+			}
+			return w.followHooks(ctx, pool, run.ID)
 		case err == nil:
 			lastSeen = time.Now()
 		}

@@ -18,8 +18,8 @@ func newWorkerCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "worker",
 		Short: "Work jobs until stopped",
-		Long: `Migrate the database, then work jobs until SIGTERM or Ctrl-C. For more capacity,
-start more workers on the same database and store.`,
+		Long: `Migrate the database, then work jobs and keep the schedules until SIGTERM or Ctrl-C.
+For more capacity, start more workers on the same database and store.`,
 		Example: `  minc-etl worker
   minc-etl worker --queues extracao`,
 		Args: cobra.NoArgs,
@@ -49,7 +49,7 @@ func (a *app) work(ctx context.Context, queues []string) error {
 	if err != nil {
 		return err
 	}
-	options.Queues = queues
+	options.Queues, options.Schedules = queues, true
 	worker, err := jobs.Start(ctx, options)
 	if err != nil {
 		return err

@@ -27,6 +27,8 @@ type Config struct {
 	Retry        Retry        `key:"retry"`
 	Worker       Worker       `key:"worker"`
 	Schedule     Schedule     `key:"schedule"`
+	AfterRun     AfterRun     `key:"after_run"`
+	Webhook      Webhook      `key:"webhook"`
 	Web          Web          `key:"web"`
 	Log          Log          `key:"log"`
 }
@@ -125,11 +127,6 @@ type Worker struct {
 	Heartbeat time.Duration `key:"heartbeat" check:"positive"`
 }
 
-// Schedule says when workers start runs by themselves.
-type Schedule struct {
-	Enabled bool `key:"enabled"`
-}
-
 // Web says where the worker's page listens, and who may see it.
 type Web struct {
 	Listen   string `key:"listen"`
@@ -185,8 +182,13 @@ func Default() *Config {
 			GiveUp:      12 * time.Hour,
 			MaxAttempts: 5,
 		},
-		Worker:   Worker{Heartbeat: 2 * time.Second},
-		Schedule: Schedule{Enabled: true},
+		Worker: Worker{Heartbeat: 2 * time.Second},
+		Schedule: Schedule{Enabled: true, PerStage: PerStage[Cron]{
+			Programas:     "0 7 * * *",
+			Movimentacoes: "0 8 * * *",
+			BBAgil:        "0 10 * * *",
+		}},
+		AfterRun: AfterRun{Timeout: 2 * time.Hour},
 		Web:      Web{Listen: "127.0.0.1:8080", User: "admin"},
 		Log:      Log{Level: slog.LevelInfo, Format: "auto"},
 	}

@@ -21,7 +21,9 @@ func leaves(prefix string, section reflect.Value) []setting {
 	var all []setting
 	for field, value := range section.Fields() {
 		key := prefix + field.Tag.Get("key")
-		if _, isText := textUnmarshaler(value); value.Kind() == reflect.Struct && !isText {
+		if field.Anonymous {
+			all = append(all, leaves(prefix, value)...)
+		} else if _, isText := textUnmarshaler(value); value.Kind() == reflect.Struct && !isText {
 			all = append(all, leaves(key+".", value)...)
 		} else {
 			all = append(all, setting{key, field.Tag, value})

@@ -17,7 +17,7 @@ const minConnections = 4
 // normalize gives each value the one spelling that the rest of the product expects.
 func (c *Config) normalize() {
 	for _, s := range c.settings() {
-		if s.tag.Get("check") == "url" && s.key != "bbagil.token_url" { // the token URL is called as it stands
+		if s.tag.Get("check") == "url" && s.key != "bbagil.token_url" && s.key != "webhook.url" { // these are called as they stand
 			s.value.SetString(strings.TrimRight(strings.TrimSpace(s.value.String()), "/"))
 		}
 	}
@@ -66,6 +66,7 @@ func (c *Config) validate() error {
 	c.Transferegov.validate(&f)
 	c.Relatorio.validate(&f)
 	c.Web.validate(&f)
+	c.AfterRun.validate(&f)
 	return errors.Join(f...)
 }
 
@@ -112,6 +113,13 @@ func (r Relatorio) validate(f *faults) {
 		}
 		_, err := relatorio.NewRules([]relatorio.Alias{alias})
 		f.unless(err == nil, "relatorio.aliases", "item %d: %v", i+1, err)
+	}
+}
+
+func (a AfterRun) validate(f *faults) {
+	for stage, args := range a.ByStage() {
+		unsplit := len(args) == 1 && strings.Contains(args[0], " ") && !strings.HasPrefix(args[0], "/")
+		f.unless(args[0] != "" && !unsplit, "after_run."+stage, "must be a list of arguments, such as [dbt, build]: no shell splits it")
 	}
 }
 

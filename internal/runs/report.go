@@ -17,6 +17,7 @@ type Report struct {
 	Failures []Note          `json:"failures"`
 	Warnings []Note          `json:"warnings"`
 	Checks   []Check         `json:"checks"`
+	Hooks    []Hook          `json:"hooks"`
 }
 
 // StageProgress is a stage's count of jobs. Its total grows while earlier stages work.
@@ -110,6 +111,9 @@ func GetReport(ctx context.Context, db store.DB, id int64) (report Report, err e
 		return report, err
 	}
 	if report.Warnings, err = store.Structs[Note](ctx, db, notesSQL, id, Aviso); err != nil {
+		return report, err
+	}
+	if report.Hooks, err = Hooks(ctx, db, id); err != nil {
 		return report, err
 	}
 	report.Checks, err = store.Structs[Check](ctx, db, checksSQL, id)

@@ -66,7 +66,7 @@ const runColumns = "id, etapa, escopo, iniciada_por, status, criada_em, iniciada
 
 var (
 	selectRuns = schemas.SQL(`SELECT ` + runColumns + ` FROM {{.Execucao}} `)
-	insertRun  = schemas.SQL(`INSERT INTO {{.Execucao}} (cadeia, etapa, escopo, iniciada_por) VALUES ($1, $2, $3, $4) RETURNING ` + runColumns)
+	insertRun  = schemas.SQL(`INSERT INTO {{.Execucao}} (cadeia, etapa, escopo, iniciada_por, agendada_para) VALUES ($1, $2, $3, $4, $5) RETURNING ` + runColumns)
 )
 
 // Enqueue asks for a run, which a worker starts when its chain is free. If an
@@ -75,21 +75,25 @@ func Enqueue(ctx context.Context, pool *pgxpool.Pool, stage Stage, scope Scope, 
 	if err := scope.Check(stage); err != nil {
 		return Run{}, false, err
 	}
-	scope = scope.normal()
-	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
-		if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1)", store.LockKey("enqueue")); err != nil {
-			return err
-		}
-		found, err := store.Structs[Run](ctx, tx, selectRuns+"WHERE terminada_em IS NULL AND etapa = $1 AND escopo = $2 ORDER BY id", stage, scope)
-		if joined = len(found) > 0; err == nil && !joined {
-			found, err = store.Structs[Run](ctx, tx, insertRun, stage.Chain(), stage, scope, startedBy)
-		}
-		if err == nil {
-			run = found[0]
-		}
+	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
+		run, joined, err = enqueue(ctx, tx, stage, scope.normal(), startedBy, nil)
 		return err
 	})
 	return run, joined, err
+}
+
+func enqueue(ctx context.Context, tx pgx.Tx, stage Stage, scope Scope, startedBy string, slot *time.Time) (run Run, joined bool, err error) {
+	if _, err := tx.Exec(ctx, "SELECT pg_advisory_xact_lock($1)", store.LockKey("enqueue")); err != nil {
+		return Run{}, false, err
+	}
+	found, err := store.Structs[Run](ctx, tx, selectRuns+"WHERE terminada_em IS NULL AND etapa = $1 AND escopo = $2 ORDER BY id", stage, scope)
+	if joined = len(found) > 0; err == nil && !joined {
+		found, err = store.Structs[Run](ctx, tx, insertRun, stage.Chain(), stage, scope, startedBy, slot)
+	}
+	if err != nil {
+		return Run{}, false, err
+	}
+	return found[0], joined, nil
 }
 
 // Get returns a run, or [ErrNoRun].
