@@ -87,14 +87,9 @@ func (w *Worker) extractStored(ctx context.Context, s *step, arquivo load.Arquiv
 	if err := s.patiently(ctx, func() error { return w.fetchStored(ctx, &arquivo, &file) }); err != nil {
 		return err
 	}
-	// Rows go only when the plan has changed program, not when the configuration has narrowed.
-	hadRows := arquivo.HadTables() && arquivo.ProgramaLido != arquivo.Programa
-	narrowed := arquivo.HadTables() && !hadRows && arquivo.Politica == load.Outros
+	hadRows := arquivo.HadTables()
 	arquivo.Motivo, arquivo.Detalhe, arquivo.Formato, arquivo.VersaoExtrator = "", "", "", ""
-	arquivo.ProgramaLido = arquivo.Programa
-	if !narrowed {
-		arquivo.PoliticaLida = arquivo.Politica
-	}
+	arquivo.ProgramaLido, arquivo.PoliticaLida = arquivo.Programa, arquivo.Politica
 
 	if arquivo.Politica == load.Outros {
 		arquivo.Status = load.SemTabela

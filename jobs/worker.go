@@ -79,6 +79,7 @@ type Worker struct {
 
 	leases                        *leases
 	stopSupervising, stopRenewing context.CancelFunc
+	stopping                      sync.Once
 	supervising, renewing         sync.WaitGroup
 }
 
@@ -164,7 +165,9 @@ func (w *Worker) start(ctx context.Context, options Options) error {
 
 // Stop gives the jobs in hand a moment to finish, and returns the rest to the
 // queue at no cost to them.
-func (w *Worker) Stop() {
+func (w *Worker) Stop() { w.stopping.Do(w.stop) }
+
+func (w *Worker) stop() {
 	w.stopSupervising()
 	if !within(finishGrace, w.river.Stop) {
 		within(cancelGrace, w.river.StopAndCancel)

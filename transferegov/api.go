@@ -44,7 +44,7 @@ func (a *API) Page(ctx context.Context, entity Entity, filter Filter, number int
 	address += fmt.Sprintf("pagina=%d&tamanho_da_pagina=%d", number, pageSize)
 
 	var page *Page
-	err := a.get(ctx, remote.Request{URL: address, Probe: entity == Programas}, func(body string) (err error) {
+	err := a.get(ctx, remote.Request{URL: address, Endpoint: entity.Path, Probe: entity == Programas}, func(body string) (err error) {
 		page, err = ParsePage(body)
 		return err
 	})

@@ -70,7 +70,7 @@ func downloadPath(idAnexo string) string { return "/anexos/rg/" + url.PathEscape
 func (p *Portal) Download(ctx context.Context, idAnexo string, maxSize int64, file *filebuf.Buffer) (string, error) {
 	hash := md5.New() //nolint:gosec // see the import
 	// Base64 grows a file by a third; line breaks and JSON escapes add to that.
-	request := remote.Request{URL: p.DownloadURL(idAnexo), MaxBytes: 2*maxSize + maxEnvelope}
+	request := remote.Request{URL: p.DownloadURL(idAnexo), Endpoint: "download", MaxBytes: 2*maxSize + maxEnvelope}
 	err := p.client.Do(ctx, request, func(status int, body io.Reader) error {
 		if status != http.StatusOK {
 			return remote.Answered(&remote.StatusError{Code: status})

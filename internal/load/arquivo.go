@@ -92,13 +92,9 @@ func (a Arquivo) LacksCopy() bool { return a.Baixar || a.Caminho == "" }
 
 // NeedsExtraction reports whether the outcome no longer follows from the stored copy.
 func (a Arquivo) NeedsExtraction(extractor string) bool {
-	switch {
-	case a.Status == "" || a.Status == Pendente || a.Status == Erro || a.ProgramaLido != a.Programa:
-		return true
-	case a.Politica == Outros:
-		return false // narrowing the configuration removes nothing
-	}
-	return a.PoliticaLida != a.Politica || a.VersaoExtrator != extractor
+	undone := a.Status == "" || a.Status == Pendente || a.Status == Erro
+	moved := a.ProgramaLido != a.Programa || a.PoliticaLida != a.Politica
+	return undone || moved || a.Politica != Outros && a.VersaoExtrator != extractor
 }
 
 var (
@@ -117,6 +113,8 @@ func (l *Loader) arquivos(ctx context.Context, db store.DB, where string, ids []
 			found[i].Politica = LPG
 		case slices.Contains(runs.Texts(l.cfg.Relatorio.ProgramasPNABCiclo1), arquivo.Programa):
 			found[i].Politica = PNAB
+		case arquivo.HadTables() && arquivo.ProgramaLido == arquivo.Programa:
+			found[i].Politica = arquivo.PoliticaLida // narrowing the configuration removes nothing
 		default:
 			found[i].Politica = Outros
 		}

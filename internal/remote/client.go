@@ -42,8 +42,10 @@ type Policy struct {
 
 // Request is one call. Its URL may reach logs and errors; its body and headers never do.
 type Request struct {
-	Method   string // GET if empty
-	URL      string
+	Method string // GET if empty
+	URL    string
+	// Endpoint groups like requests: one endpoint can be down while another works.
+	Endpoint string
 	Body     []byte
 	MaxBytes int64 // 64 MiB if 0
 	// Prepare runs before each try, once it may be sent. Its errors are judged

@@ -51,11 +51,11 @@ type gate struct {
 	probing       bool
 	canary        *Request
 	canaryFailed  bool
-	lastSuccess   time.Time
 
 	// clock orders tries. A suspect is a request that failed, with the time it
-	// first did; once a later try of another has worked, the fault is its own.
-	clock, workedAt uint64
+	// first did; once a later one like it has worked, or the canary, the fault is its own.
+	clock, canaryAt uint64
+	workedAt        map[string]uint64 // by endpoint
 	suspects        map[uint64]uint64
 
 	blocks, failures int
@@ -73,7 +73,7 @@ type ticket struct {
 func newGate(policy Policy, log *slog.Logger) *gate {
 	return &gate{
 		policy: policy, log: log, seed: maphash.MakeSeed(), changed: make(chan struct{}),
-		suspects: map[uint64]uint64{}, fresh: map[uint64]struct{}{}, known: map[uint64]struct{}{},
+		workedAt: map[string]uint64{}, suspects: map[uint64]uint64{}, fresh: map[uint64]struct{}{}, known: map[uint64]struct{}{},
 	}
 }
 
@@ -137,7 +137,7 @@ func (g *gate) leave(t *ticket, result outcome, cause error) bool {
 }
 
 func (g *gate) recordAnswer(t *ticket, result outcome) {
-	g.workedAt = max(g.workedAt, t.at)
+	g.workedAt[t.request.Endpoint] = max(g.workedAt[t.request.Endpoint], t.at)
 	if !t.probe && !g.pause.Until.IsZero() {
 		return // it was already on its way when the pause began
 	}
@@ -147,15 +147,12 @@ func (g *gate) recordAnswer(t *ticket, result outcome) {
 	g.endStreak()
 	g.pause.Until, g.pause.Reason, g.pause.Count, g.canaryFailed = time.Time{}, "", 0, false
 	if t.canary {
+		g.canaryAt = t.at
 		return // no work got done, so the time to give up keeps running
 	}
 	g.pause.FailingSince = time.Time{}
 	delete(g.suspects, t.key)
-	if result != succeeded {
-		return
-	}
-	g.lastSuccess = time.Now()
-	if t.request.Probe {
+	if result == succeeded && t.request.Probe {
 		g.canary = &t.request
 		if g.pause.ProbeURL == "" && t.request.Body == nil && t.request.Prepare == nil {
 			g.pause.ProbeURL = t.request.URL
@@ -181,7 +178,7 @@ func (g *gate) recordFailure(t *ticket, result outcome, cause error) {
 		return
 	case !g.pause.Until.IsZero():
 		return
-	case suspect && g.workedAt > failedAt, t.failedBefore && result == failed:
+	case suspect && max(g.workedAt[t.request.Endpoint], g.canaryAt) > failedAt, t.failedBefore && result == failed:
 		g.known[t.key] = struct{}{}
 	case result == blocked:
 		g.blocks++
@@ -250,11 +247,4 @@ func (c *Client) Hold(until time.Time) {
 		g.operatorUntil = until
 		g.wake()
 	}
-}
-
-// LastSuccess returns when a request of this process last worked.
-func (c *Client) LastSuccess() time.Time {
-	c.gate.mu.Lock()
-	defer c.gate.mu.Unlock()
-	return c.gate.lastSuccess
 }
