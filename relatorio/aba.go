@@ -82,6 +82,9 @@ type Record struct {
 	// ValorNumerico is the amount paid as a plain decimal, or empty for NULL.
 	// Only the beneficiary lists have one.
 	ValorNumerico string
+	// Nome and Documento repeat who was paid, in a beneficiary list that says it
+	// under a header for which the table has no fixed column. Otherwise they are empty.
+	Nome, Documento string
 	// Values has one value for each of the sheet's Columns.
 	Values []Value
 }

@@ -19,7 +19,7 @@ const maxNameBytes = 63
 var reserved = func() map[string]bool {
 	names := map[string]bool{
 		"tableoid": true, "xmin": true, "cmin": true, "xmax": true, "cmax": true, "ctid": true,
-		"valor_numerico": true, "payload_origem": true,
+		"valor_numerico": true, "nome_contemplado": true, "documento_contemplado": true, "payload_origem": true,
 	}
 	for _, column := range schemas.PlanilhaMetadata {
 		names[column.Name] = true
@@ -59,6 +59,7 @@ func (a *Aba) nameColumns(ctx context.Context) error {
 					b.header.fields[i].column = indexOf(name)
 				}
 			}
+			b.header.party = a.findParty(b.header)
 		}
 	}
 	for _, name := range a.origin.columns() {

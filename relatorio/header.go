@@ -58,6 +58,8 @@ type header struct {
 	paid []*field
 	// amount is the column that totals are about, if there is one.
 	amount *field
+	// party is known once the columns have been named.
+	party party
 }
 
 // unlabelled stands for any column that has no field. It is never changed.

@@ -96,6 +96,8 @@ func (a *Aba) eachRecord(ctx context.Context, yield func(*Record) bool) error {
 		for i := range cells {
 			record.Values[b.header.at(cells[i].Col).column] = Value{cells[i].Text, true}
 		}
+		record.Nome = firstValue(b.header.party.names, record.Values)
+		record.Documento = firstValue(b.header.party.documents, record.Values)
 		return yield(&record)
 	})
 }

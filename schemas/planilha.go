@@ -29,6 +29,8 @@ var PlanilhaMetadata = []Column{
 var (
 	payloadOrigem = column("payload_origem", JSON, "Objeto JSON, por nome de coluna, com os valores que não couberam na tabela; quase sempre nulo.").personal(PersonalFreeText)
 	valorNumerico = column("valor_numerico", Numeric, "O valor pago como decimal simples, lido à brasileira; nulo se a célula não traz um valor. É a coluna a somar.").in(unitReais).atLeast("0")
+	outroNome     = column("nome_contemplado", Text, "Nome de quem recebeu, copiado da coluna que o traz quando ela não é uma das fixas, como sempre ocorre na PNAB.").personal(PersonalName)
+	outroDoc      = document("documento_contemplado", "CPF ou CNPJ de quem recebeu, como digitado, copiado da coluna que o traz quando ela não é uma das fixas.")
 	tipoEdital    = cell("tipo_edital", "Categoria escrita acima do bloco em que o registro está, nas abas em forma de lista.")
 
 	nomeEdital    = cell("nome do edital", "Edital, como o ente o chama.")
@@ -60,6 +62,8 @@ var (
 		"Contemplados da Lei Paulo Gustavo que os entes listaram, um por linha. Totais e rodapés das planilhas ficam de fora.",
 		cell("categoria_contemplado", "Categoria escrita acima do bloco em que o contemplado está."),
 		valorNumerico,
+		outroNome,
+		outroDoc,
 		payloadOrigem,
 		nomeEdital,
 		column("nome do(a) contemplado(a)", Text, "Pessoa, empresa ou coletivo que recebeu.").personal(PersonalName),
@@ -104,6 +108,8 @@ var (
 		"Contemplados do ciclo 1 da PNAB, das listas geral e da Cultura Viva (PNCV), um por linha. Totais e rodapés das planilhas ficam de fora.",
 		tipoEdital,
 		valorNumerico,
+		outroNome,
+		outroDoc,
 		payloadOrigem,
 		amount("valor pago ao contemplado ou contratado", "Quanto foi pago, na lista geral, como digitado. Para somar use valor_numerico."),
 		cell("nome da atividade", "Atividade pela qual o pagamento foi feito, na lista geral."),

@@ -7,7 +7,7 @@ import (
 )
 
 // SQL fills a text/template with quoted names. {{.Plano}} is the qualified name
-// of the table [Plano], and so for every table; {{.RiverJob}} is River's queue,
+// of the table [Plano], and so for every table and [Contemplado]; {{.RiverJob}} is River's queue,
 // {{.Ledger}} the migration ledger, and {{.SchemaTransferegov}},
 // {{.SchemaBBAgil}} and {{.SchemaRelatorioGestao}} the schemas.
 //
@@ -24,6 +24,7 @@ func SQL(text string) string {
 	for _, entry := range registry {
 		names[entry.name] = entry.table.Ident()
 	}
+	names["Contemplado"] = Contemplado.Ident()
 	var filled strings.Builder
 	tmpl, err := template.New("sql").Option("missingkey=error").Parse(text)
 	if err == nil {

@@ -61,7 +61,9 @@ func (t *Table) Ident() string { return Quote(t.Schema) + "." + Quote(t.Name) }
 
 // AllText reports whether dbt reads the table, which then stores every column
 // as TEXT whatever its [Type].
-func (t *Table) AllText() bool { return t.Kind != KindOwn }
+func (t *Table) AllText() bool {
+	return t.Kind != KindOwn && t.Kind != KindSilver && t.Kind != KindGold
+}
 
 // StoredType returns the type that c has in the database.
 func (t *Table) StoredType(c Column) Type {

@@ -16,6 +16,7 @@ import (
 	"github.com/minc-etl/minc-etl/internal/config"
 	"github.com/minc-etl/minc-etl/internal/progress"
 	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/internal/sums"
 )
 
 const recentRuns = 8
@@ -29,6 +30,7 @@ type status struct {
 	Runs      []runStatus      `json:"runs"`
 	Backlog   []runs.Backlog   `json:"backlog"`
 	Files     []runs.FileCount `json:"files"`
+	Sums      []sums.Politica  `json:"sums"`
 }
 
 type runStatus struct {
@@ -41,7 +43,7 @@ func newStatusCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "status [RUN]",
 		Short: "Show how things stand",
-		Long:  "Show the workers, the services, the latest runs and the files; or one run's summary.",
+		Long:  "Show the workers, the services, the latest runs, the files and the sums; or one run's summary.",
 		Example: `  minc-etl status
   minc-etl status 42
   minc-etl status --json`,
@@ -97,7 +99,7 @@ func printIndented[T status | runs.Report](out io.Writer, value T) error {
 	return encoder.Encode(value)
 }
 
-func readStatus(ctx context.Context, _ *config.Config, pool *pgxpool.Pool) (s status, err error) {
+func readStatus(ctx context.Context, cfg *config.Config, pool *pgxpool.Pool) (s status, err error) {
 	s = status{Database: describeDatabase(pool), Runs: []runStatus{}}
 	if s.Workers, err = runs.Workers(ctx, pool); err != nil {
 		return s, err
@@ -120,6 +122,9 @@ func readStatus(ctx context.Context, _ *config.Config, pool *pgxpool.Pool) (s st
 		s.Runs = append(s.Runs, runStatus{run, stages})
 	}
 	if s.Backlog, err = runs.Backlogs(ctx, pool); err != nil {
+		return s, err
+	}
+	if s.Sums, err = sums.Read(ctx, pool, cfg.Relatorio); err != nil {
 		return s, err
 	}
 	s.Files, err = runs.AllFiles(ctx, pool)
@@ -157,6 +162,7 @@ func (s status) print(stdout io.Writer) error {
 		fmt.Fprintf(out, "  Failures of %s that wait for `minc-etl retry` or the next run: %d\n", backlog.Chain, backlog.Failures)
 	}
 	printFiles(out, "Files", s.Files)
+	printSums(out, s.Sums)
 	return out.Flush()
 }
 

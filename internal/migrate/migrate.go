@@ -1,6 +1,6 @@
 // Package migrate brings a database to this release's schema: the three
-// schemas, River's tables, then the embedded migrations. It needs no privilege
-// beyond owning those schemas.
+// schemas, River's tables, the embedded migrations, then the views. It needs no
+// privilege beyond owning those schemas.
 package migrate
 
 import (
@@ -17,6 +17,7 @@ import (
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 	"github.com/riverqueue/river/rivermigrate"
 
+	"github.com/minc-etl/minc-etl/internal/views"
 	"github.com/minc-etl/minc-etl/migrations"
 	"github.com/minc-etl/minc-etl/schemas"
 )
@@ -86,7 +87,16 @@ func apply(ctx context.Context, pool *pgxpool.Pool) ([]string, error) {
 		return applied, err
 	}
 	ours, err := applyOurs(ctx, pool)
-	return append(applied, ours...), err
+	if applied = append(applied, ours...); err != nil {
+		return applied, err
+	}
+	if current, err := views.Current(ctx, pool); current || err != nil {
+		return applied, err
+	}
+	if err := views.Install(ctx, pool); err != nil {
+		return applied, err
+	}
+	return append(applied, viewsStep), nil
 }
 
 // createSchemas looks before it creates: CREATE SCHEMA IF NOT EXISTS needs the

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/pressly/goose/v3"
 
+	"github.com/minc-etl/minc-etl/internal/views"
 	"github.com/minc-etl/minc-etl/migrations"
 	"github.com/minc-etl/minc-etl/schemas"
 )
@@ -64,6 +65,9 @@ func Pending(ctx context.Context, pool *pgxpool.Pool) ([]string, error) {
 
 const riverLedgerTable = "river_migration"
 
+// viewsStep is pending whenever the views are not the ones that this release generates.
+const viewsStep = "views"
+
 var (
 	ourVersionsSQL = schemas.SQL(`SELECT version_id FROM {{.Ledger}} WHERE version_id > 0`)
 	// River's ledger gains its line column only half-way through River's migrations.
@@ -108,6 +112,14 @@ func inspect(ctx context.Context, pool *pgxpool.Pool) (state State, pending []st
 		}
 		missing, unknown := compare(steps, applied)
 		pending, newer = append(pending, missing...), newer || unknown
+	}
+
+	current, err := views.Current(ctx, pool)
+	if err != nil {
+		return "", nil, err
+	}
+	if !current {
+		pending = append(pending, viewsStep)
 	}
 
 	loaded := slices.ContainsFunc(schemas.All(), func(t *schemas.Table) bool {

@@ -39,7 +39,7 @@ func (l *layout) copyRecords(ctx context.Context, tx pgx.Tx, anexo Anexo, extrac
 	names = append(names, "aba_origem", "tabela_origem", "hash_registro", "indice_subtabela", "linha_origem", "linha_fisica")
 	encoder := recordEncoder{layout: l, idAnexo: anexo.ID}
 	if _, encoder.hasAmount = l.table.Column(amountColumn); encoder.hasAmount {
-		names = append(names, amountColumn)
+		names = append(names, amountColumn, "nome_contemplado", "documento_contemplado")
 	}
 	for _, column := range l.columns {
 		names = append(names, column.name)
@@ -82,7 +82,7 @@ type recordEncoder struct {
 func (e *recordEncoder) encode(row fields, sheet *sheetLayout, record *relatorio.Record) fields {
 	row = e.appendHash(row, record).decimal(record.IndiceSubtabela).decimal(record.LinhaOrigem).decimal(record.LinhaFisica)
 	if e.hasAmount {
-		row = row.textOrNull(record.ValorNumerico)
+		row = row.textOrNull(record.ValorNumerico).textOrNull(record.Nome).textOrNull(record.Documento)
 	}
 
 	e.payload = e.payload[:0]

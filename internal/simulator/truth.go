@@ -246,6 +246,11 @@ func (r *Record) stored(a *Attachment, l lineage) Row {
 	if r.Amount != "" {
 		row["valor_numerico"] = r.Amount
 	}
+	for _, header := range []string{"nome do contemplado ou contratado", "nome do ponto de cultura"} {
+		if name, listed := r.Columns[header]; listed {
+			row["nome_contemplado"] = name
+		}
+	}
 	maps.Copy(row, r.Columns)
 	return row
 }

@@ -1,0 +1,30 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"text/tabwriter"
+
+	"github.com/minc-etl/minc-etl/internal/sums"
+)
+
+func printSums(out io.Writer, policies []sums.Politica) {
+	if len(policies) == 0 {
+		return
+	}
+	fmt.Fprintln(out, "\nBeneficiaries listed, against the transfers to authorised plans")
+	table := tabwriter.NewWriter(out, 0, 0, 2, ' ', tabwriter.AlignRight)
+	fmt.Fprintln(table, "policy\tstate\tplans with a list\tbeneficiaries\tpaid\ttransferred\tshare\t")
+	line := func(politica, uf string, f sums.Figures) {
+		fmt.Fprintf(table, "%s\t%s\t%d of %d\t%d\t%s\t%s\t%.1f%%\t\n",
+			politica, uf, f.PlansListing, f.Plans, f.Beneficiaries, f.Paid, f.Transferred, 100*f.Share())
+	}
+	for _, p := range policies {
+		line(p.Politica, "all", p.Figures)
+		for _, state := range p.States {
+			line("", printable(cmp.Or(state.UF, "?")), state.Figures)
+		}
+	}
+	_ = table.Flush() // out keeps the error
+}

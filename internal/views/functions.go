@@ -1,0 +1,77 @@
+package views
+
+import (
+	"embed"
+	"fmt"
+	"strings"
+	"text/template"
+
+	"github.com/minc-etl/minc-etl/schemas"
+)
+
+//go:embed sql
+var files embed.FS
+
+// functionPrefix keeps our functions apart from other teams' in the same schema.
+const functionPrefix = "minc_etl_"
+
+var templates = template.Must(template.New("").
+	Funcs(template.FuncMap{"fn": function, "cpfAgrees": cpfAgrees, "cnpjAgrees": cnpjAgrees}).
+	ParseFS(files, "sql/*.sql"))
+
+// patterns are the pieces of regular expressions that the functions share. They
+// spell out their repeats where speed matters: PostgreSQL is slower with {n}.
+var patterns = struct{ SafeDay, Day, Time, Zone, Gap, ManyDigits string }{
+	// A day that every month has.
+	SafeDay: `20[0-9][0-9]-(0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])`,
+	// Any day of the calendar, from the year 1.
+	Day: `(([1-9][0-9]{3}|0[1-9][0-9]{2}|00[1-9][0-9]|000[1-9])-` +
+		`((0[1-9]|1[0-2])-(0[1-9]|1[0-9]|2[0-8])|(0[13-9]|1[0-2])-(29|30)|(0[13578]|1[02])-31)` +
+		`|([0-9]{2}(0[48]|[2468][048]|[13579][26])|(0[48]|[2468][048]|[13579][26])00)-02-29)`,
+	Time: `[T ]([01][0-9]|2[0-3]):[0-5][0-9](:[0-5][0-9]([.][0-9]+)?)?`,
+	Zone: `(Z|[-+](0[0-9]|1[0-4])(:?[0-5][0-9])?)`,
+	// What people and URLs put between a CPF's groups.
+	Gap: `(?:[-.,_/+ \u00a0\u2010-\u2015]|%2[0DEF]){0,3}`,
+	// What any CPF has, and little else does.
+	ManyDigits: `[0-9][0-9][0-9][^0-9]?[^0-9]?[^0-9]?[0-9][0-9]`,
+}
+
+func function(name string) string {
+	return schemas.Quote(schemas.SchemaTransferegov) + "." + functionPrefix + name
+}
+
+func render[T any](file string, data T) string {
+	var text strings.Builder
+	if err := templates.ExecuteTemplate(&text, file+".sql", data); err != nil {
+		panic(err)
+	}
+	return text.String()
+}
+
+// functionsSQL creates the functions, each after those that it calls.
+func functionsSQL() string {
+	return render("casts", patterns) + render("documents", patterns) + render("masks", patterns)
+}
+
+// cpfAgrees returns SQL that tests the 11 digits from an offset of a bytea.
+func cpfAgrees(bytes string, offset int) string { return checkDigitsAgree(bytes, offset, 11, 11) }
+
+// cnpjAgrees returns SQL that tests a bytea of 14 digits or capitals.
+func cnpjAgrees(bytes string) string { return checkDigitsAgree(bytes, 0, 14, 9) }
+
+// checkDigitsAgree writes out the modulo-11 rule: a character counts as its code
+// less that of '0', and weights rise from 2, right to left, starting over after maxWeight.
+func checkDigitsAgree(bytes string, offset, length, maxWeight int) string {
+	var tests []string
+	for check := length - 2; check < length; check++ {
+		var terms []string
+		weights := 0
+		for i := range check {
+			weight := 2 + (check-1-i)%(maxWeight-1)
+			terms, weights = append(terms, fmt.Sprintf("get_byte(%s, %d) * %d", bytes, offset+i, weight)), weights+weight
+		}
+		tests = append(tests, fmt.Sprintf("(%s - %d) * 10 %% 11 %% 10 = get_byte(%s, %d) - 48",
+			strings.Join(terms, " + "), '0'*weights, bytes, offset+check))
+	}
+	return "(" + strings.Join(tests, " AND ") + ")"
+}
