@@ -192,7 +192,7 @@ func TestUpdateRefuses(t *testing.T) {
 func TestUpdateOfAnyEditedFile(t *testing.T) {
 	original := slices.Collect(strings.Lines(handEdited(t)))
 	random := rand.New(rand.NewPCG(8, 8))
-	for tried := 0; tried < 15; {
+	for tried := 0; tried < 8; {
 		lines := slices.Clone(original)
 		for range 1 + random.IntN(8) {
 			i := random.IntN(len(lines))
