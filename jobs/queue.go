@@ -8,6 +8,7 @@ import (
 
 	"github.com/riverqueue/river"
 
+	"github.com/minc-etl/minc-etl/bbagil"
 	"github.com/minc-etl/minc-etl/internal/config"
 	"github.com/minc-etl/minc-etl/internal/remote"
 	"github.com/minc-etl/minc-etl/internal/runs"
@@ -39,7 +40,7 @@ type queue struct {
 
 // Queues returns the names of the queues.
 func Queues() []string {
-	return []string{runs.ServiceAPI, runs.ServicePortal, queueExtraction, queueCommand, queueControl}
+	return []string{runs.ServiceAPI, runs.ServicePortal, runs.ServiceBBAgil, queueExtraction, queueCommand, queueControl}
 }
 
 // QueuesFor returns the queues that runs from the given stages need.
@@ -73,6 +74,8 @@ func newQueues(cfg *config.Config, log *slog.Logger) map[string]*queue {
 	for _, q := range []*queue{
 		service(runs.ServiceAPI, source.APIURL, policy(source.APIConcurrency), 2),
 		service(runs.ServicePortal, source.PortalURL, policy(source.PortalConcurrency), 4),
+		// No spare workers here: a kill would lose the answer that each has in hand.
+		service(runs.ServiceBBAgil, cfg.BBAgil.URL, bbagil.Policy(cfg), 1),
 		{name: queueExtraction, config: workers(cmp.Or(cfg.Relatorio.Concurrency, runtime.GOMAXPROCS(0)))},
 		{name: queueCommand, config: workers(1), exclusive: true},
 		{name: queueControl, config: workers(4)},

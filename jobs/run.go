@@ -25,6 +25,17 @@ var chains = map[runs.Stage]chain{
 		first:    (*Worker).firstOfProgramas,
 		conclude: (*Worker).concludeProgramas,
 	},
+	runs.Movimentacoes: {
+		queues:   []string{runs.ServiceAPI},
+		first:    (*Worker).firstOfMovimentacoes,
+		more:     (*Worker).moreOfMovimentacoes,
+		conclude: (*Worker).concludeMovimentacoes,
+	},
+	runs.BBAgil: {
+		queues: []string{runs.ServiceBBAgil},
+		first:  (*Worker).firstOfBBAgil,
+		more:   (*Worker).moreOfBBAgil,
+	},
 }
 
 // startTask is a run's first job.

@@ -20,6 +20,7 @@ func (w *Worker) supervise(ctx context.Context) {
 	defer ticker.Stop()
 	defer beats.Stop()
 	var strays map[stray]time.Time
+	var bankUnattended time.Time
 	w.nudge()
 	for {
 		var err error
@@ -33,6 +34,9 @@ func (w *Worker) supervise(ctx context.Context) {
 			err = w.advanceRuns(ctx)
 		case <-beats.C:
 			strays, err = w.rescue(ctx, strays)
+			if err == nil && w.noCredentials != nil {
+				bankUnattended, err = w.watchBank(ctx, bankUnattended)
+			}
 		case outage := <-w.outages:
 			err = w.giveUp(ctx, outage)
 		}

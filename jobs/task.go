@@ -55,6 +55,11 @@ func (w *Worker) register() *river.Workers {
 	add(w, workers, runs.ServicePortal, 1, w.download)
 	add(w, workers, queueExtraction, 1, w.extract)
 	w.registerHooks(workers)
+	// The movements' 1,500 pages must not hold up the nightly load beside them.
+	add(w, workers, runs.ServiceAPI, 3, w.loadPage)
+	add(w, workers, runs.ServiceAPI, 3, w.verifyPass)
+	add(w, workers, queueControl, 2, w.planPhase)
+	add(w, workers, runs.ServiceBBAgil, 1, w.loadConta)
 	return workers
 }
 

@@ -15,6 +15,7 @@ import (
 	"os"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -22,6 +23,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
 
+	"github.com/minc-etl/minc-etl/bbagil"
 	"github.com/minc-etl/minc-etl/internal/config"
 	"github.com/minc-etl/minc-etl/internal/extraction"
 	"github.com/minc-etl/minc-etl/internal/load"
@@ -70,6 +72,11 @@ type Worker struct {
 	sheets    *sheetstore.Loader
 	extractor string // its version
 
+	bank    *bbagil.Client
+	bankRun atomic.Int64 // the last run that called the bank
+	// noCredentials is why this process leaves the bank's queue to others, though it was asked to work it.
+	noCredentials error
+
 	queues  map[string]*queue
 	kinds   map[string]kind
 	flights flights
@@ -105,6 +112,7 @@ func (w *Worker) start(ctx context.Context, options Options) error {
 	w.queues = newQueues(w.cfg, w.log)
 	w.api = transferegov.NewAPI(w.cfg.Transferegov.APIURL, w.queues[runs.ServiceAPI].client)
 	w.portal = transferegov.NewPortal(w.cfg.Transferegov.PortalURL, w.queues[runs.ServicePortal].client)
+	w.bank = bbagil.NewClient(w.cfg, w.queues[runs.ServiceBBAgil].client)
 	w.loader = load.New(w.pool, w.objects, w.cfg)
 	w.sheets = sheetstore.New(w.pool)
 	w.extractor = extraction.Version(w.cfg.Relatorio.HeaderAliases())
@@ -117,6 +125,11 @@ func (w *Worker) start(ctx context.Context, options Options) error {
 		}
 		if name == queueCommand && len(w.cfg.AfterRun.ByStage()) == 0 {
 			continue // it would take the queue from a process that has commands
+		}
+		if name == runs.ServiceBBAgil {
+			if w.noCredentials = w.cfg.BBAgil.CheckCredentials(); w.noCredentials != nil {
+				continue
+			}
 		}
 		w.leases.names = append(w.leases.names, name)
 		if q := w.queues[name]; q.exclusive {
@@ -184,6 +197,7 @@ func (w *Worker) stop() {
 	if !left {
 		w.log.Warn("could not sign off in the database; the next worker will take over any jobs left")
 	}
+	w.bank.Close()
 	for _, q := range w.queues {
 		if q.client != nil {
 			q.client.Close()

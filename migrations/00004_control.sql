@@ -41,6 +41,18 @@ CREATE TABLE transferegov.controle_listagem (
 );
 CREATE INDEX ON transferegov.controle_listagem (id_execucao);
 
+CREATE TABLE transferegov.controle_pagina (
+    id_execucao         bigint NOT NULL REFERENCES transferegov.execucao ON DELETE CASCADE,
+    entidade            text NOT NULL,
+    passada             integer NOT NULL,
+    pagina              integer NOT NULL,
+    total_itens         bigint NOT NULL,
+    total_paginas       integer NOT NULL,
+    fonte_atualizada_em text,
+    chaves              text[] NOT NULL,
+    PRIMARY KEY (id_execucao, entidade, passada, pagina)
+);
+
 CREATE TABLE relatorio_gestao.controle_anexo (
     id_anexo        text PRIMARY KEY,
     status          text NOT NULL DEFAULT 'pendente'

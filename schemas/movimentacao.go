@@ -63,3 +63,20 @@ var Subtransacao = &Table{
 		dtIngest,
 	},
 }
+
+// ControlePagina holds what a run of the movements has read, until it has proved that complete.
+var ControlePagina = &Table{
+	Schema: SchemaTransferegov, Name: "controle_pagina", Kind: KindOwn,
+	Description: "Páginas das movimentações que a execução em curso já leu, com suas chaves. Provam que nenhuma linha faltou, e são apagadas em seguida.",
+	Key:         []string{"id_execucao", "entidade", "passada", "pagina"},
+	Columns: []Column{
+		column("id_execucao", BigInt, "Execução que leu a página."),
+		column("entidade", Text, "Caminho da listagem na API."),
+		column("passada", Integer, "Qual leitura da listagem inteira, a partir de 1; há outra se a anterior veio incompleta."),
+		column("pagina", Integer, "Número da página, a partir de 1."),
+		column("total_itens", BigInt, "Quantas linhas a fonte disse ter, ao responder a esta página.").in(unitRows),
+		column("total_paginas", Integer, "Quantas páginas a fonte disse ter, ao responder a esta página."),
+		column("fonte_atualizada_em", Text, "Última recarga da fonte antes da passada, como ela a escreve; só na página 1."),
+		column("chaves", TextArray, "As chaves distintas que a página trouxe."),
+	},
+}

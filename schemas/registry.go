@@ -37,6 +37,7 @@ var registry = []struct {
 	{"TotalFonte", TotalFonte},
 	{"RespostaArquivada", RespostaArquivada},
 	{"ControleListagem", ControleListagem},
+	{"ControlePagina", ControlePagina},
 	{"ControleAnexo", ControleAnexo},
 	{"ControleAba", ControleAba},
 	{"LinhaDescartada", LinhaDescartada},

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,6 +34,11 @@ by the next "run" or "worker".
 			cfg, err := a.loadSettings()
 			if err != nil {
 				return err
+			}
+			if slices.Contains(stages, runs.BBAgil) {
+				if err := cfg.BBAgil.CheckCredentials(); err != nil {
+					return err
+				}
 			}
 			watcher := a.newWatcher(cfg)
 			options, err := a.prepareWork(cmd.Context(), cfg, watcher.log)

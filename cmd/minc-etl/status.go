@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/minc-etl/minc-etl/internal/config"
+	"github.com/minc-etl/minc-etl/internal/coverage"
 	"github.com/minc-etl/minc-etl/internal/progress"
 	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/internal/sums"
@@ -23,14 +24,15 @@ const recentRuns = 8
 
 // status is the JSON of `status --json`. Fields may be added, never renamed.
 type status struct {
-	Database  string           `json:"database"`
-	Workers   []runs.Worker    `json:"workers"`
-	Services  []runs.Service   `json:"services"`
-	Schedules []runs.Slot      `json:"schedules"`
-	Runs      []runStatus      `json:"runs"`
-	Backlog   []runs.Backlog   `json:"backlog"`
-	Files     []runs.FileCount `json:"files"`
-	Sums      []sums.Politica  `json:"sums"`
+	Database  string            `json:"database"`
+	Workers   []runs.Worker     `json:"workers"`
+	Services  []runs.Service    `json:"services"`
+	Schedules []runs.Slot       `json:"schedules"`
+	Runs      []runStatus       `json:"runs"`
+	Backlog   []runs.Backlog    `json:"backlog"`
+	Files     []runs.FileCount  `json:"files"`
+	Bank      coverage.Coverage `json:"bbagil"`
+	Sums      []sums.Politica   `json:"sums"`
 }
 
 type runStatus struct {
@@ -127,6 +129,9 @@ func readStatus(ctx context.Context, cfg *config.Config, pool *pgxpool.Pool) (s 
 	if s.Sums, err = sums.Read(ctx, pool, cfg.Relatorio); err != nil {
 		return s, err
 	}
+	if s.Bank, err = coverage.Overall(ctx, pool, cfg.BBAgil); err != nil {
+		return s, err
+	}
 	s.Files, err = runs.AllFiles(ctx, pool)
 	return s, err
 }
@@ -162,6 +167,7 @@ func (s status) print(stdout io.Writer) error {
 		fmt.Fprintf(out, "  Failures of %s that wait for `minc-etl retry` or the next run: %d\n", backlog.Chain, backlog.Failures)
 	}
 	printFiles(out, "Files", s.Files)
+	printBank(out, s.Bank)
 	printSums(out, s.Sums)
 	return out.Flush()
 }

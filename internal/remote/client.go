@@ -51,6 +51,9 @@ type Request struct {
 	// Prepare runs before each try, once it may be sent. Its errors are judged
 	// like a Handler's.
 	Prepare func(*http.Request) error
+	// Screen sees the status of each answer before the Handler does, also when the
+	// request is repeated as a probe. Its errors are judged like a Handler's.
+	Screen func(status int) error
 	// Probe marks a request that is cheap and harmless to repeat. The last one
 	// that worked tells a service that is down from items that always fail.
 	Probe bool
@@ -181,6 +184,11 @@ func (c *Client) exchange(ctx context.Context, asked Request, handle Handler) er
 	case code >= http.StatusInternalServerError, code == http.StatusForbidden,
 		code == http.StatusTooManyRequests, code == http.StatusRequestTimeout:
 		return &StatusError{Code: code, retryAfter: retryAfter(response.Header.Get("Retry-After"))}
+	}
+	if asked.Screen != nil {
+		if err := asked.Screen(response.StatusCode); err != nil {
+			return err
+		}
 	}
 	return handle(response.StatusCode, &cappedReader{reader: response.Body, limit: cmp.Or(asked.MaxBytes, defaultMaxBytes)})
 }

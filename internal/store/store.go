@@ -35,7 +35,10 @@ func Structs[T any](ctx context.Context, db DB, sql string, args ...any) ([]T, e
 }
 
 // Now returns the time as the TEXT tables keep it: ISO 8601, in UTC.
-func Now() string { return time.Now().UTC().Format("2006-01-02T15:04:05.000000Z") }
+func Now() string { return Stamp(time.Now()) }
+
+// Stamp is [Now] for any instant.
+func Stamp(t time.Time) string { return t.UTC().Format("2006-01-02T15:04:05.000000Z") }
 
 // Transient reports whether err, which came from the database, passes by
 // itself: a restart, a lost connection, a deadlock.

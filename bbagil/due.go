@@ -1,0 +1,117 @@
+package bbagil
+
+import "time"
+
+// Status is the outcome of a call, as its checkpoint keeps it.
+type Status string
+
+// The outcomes of a call.
+const (
+	OK       Status = "ok"
+	SemDados Status = "sem_dados"
+	Erro     Status = "erro"
+)
+
+// Checkpoint is the last call for a month or a batch. The zero value is none.
+type Checkpoint struct {
+	Status Status
+	// AskedAt is zero in a checkpoint adopted from Airflow.
+	AskedAt time.Time
+	// Invalid is true if the bank refused the account.
+	Invalid bool
+}
+
+// MonthState is what is known of one month of an account.
+type MonthState struct {
+	Checkpoint
+	// Stored counts the bank's transactions, and Public the public movements.
+	Stored, Public int
+	// PublicAt is when those movements last changed.
+	PublicAt time.Time
+}
+
+// Batch is a stored transaction that has sub-transactions.
+type Batch struct {
+	ID    string
+	Month Month
+	Checkpoint
+}
+
+// History is all that decides what to ask about an account.
+type History struct {
+	Conta
+	// Opened is 0 if unknown.
+	Opened Month
+	// ChangedAt is when the source last changed the registration.
+	ChangedAt time.Time
+	Months    map[Month]MonthState
+	Batches   []Batch
+}
+
+// Rules say which calls a run owes the bank.
+type Rules struct {
+	// Desde is the first month to ask for. Checkpoints with no time are asked again from ReverDesde on.
+	Desde, ReverDesde Month
+	// Began is when the run did: what was asked since is not asked again, even if it failed.
+	Began, Now time.Time
+	// NoMovements is true while the public movements are not loaded.
+	NoMovements bool
+	// Force asks for final months too.
+	Force bool
+}
+
+// Skipped reports whether the month is left out for lying before the account's opening.
+func (h History) Skipped(month Month) bool {
+	state := h.Months[month]
+	return month < h.Opened && state.Status == "" && state.Public == 0 && state.Stored == 0
+}
+
+// DueMonths returns the months to ask for, oldest first.
+func (r Rules) DueMonths(h History) []Month {
+	var due []Month
+	for month, last := r.Desde, MonthOf(r.Now); month <= last; month++ {
+		if !h.Skipped(month) && r.due(month, h.Months[month], h.ChangedAt) {
+			due = append(due, month)
+		}
+	}
+	return due
+}
+
+func (r Rules) due(month Month, state MonthState, registrationChanged time.Time) bool {
+	closes := month.ClosesAt()
+	closed, short := !r.Now.Before(closes), state.Public > state.Stored
+	switch {
+	case state.Status == "":
+		return true
+	case r.askedInRun(state.Checkpoint):
+		return false
+	case state.Status == Erro, r.Force:
+		return true
+	case state.AskedAt.IsZero():
+		return month >= r.ReverDesde || short || !closed
+	case state.Invalid && registrationChanged.After(state.AskedAt):
+		return true // the number may have been corrected
+	case state.AskedAt.Before(closes):
+		return closed || state.Public > 0 || r.NoMovements
+	}
+	// Only news reopens a final month, so a lasting disagreement is asked about once.
+	return short && state.PublicAt.After(state.AskedAt)
+}
+
+// DueBatches returns the batches that were never asked for, failed, or are
+// older than their month's statement, whether or not that month is final.
+func (r Rules) DueBatches(h History) []Batch {
+	var due []Batch
+	for _, batch := range h.Batches {
+		month := h.Months[batch.Month]
+		stale := month.Status != Erro && batch.AskedAt.Before(month.AskedAt)
+		if batch.Status == "" || stale || batch.Status == Erro && !r.askedInRun(batch.Checkpoint) {
+			due = append(due, batch)
+		}
+	}
+	return due
+}
+
+func (r Rules) askedInRun(c Checkpoint) bool {
+	return !c.AskedAt.IsZero() && !c.AskedAt.Before(r.Began)
+}

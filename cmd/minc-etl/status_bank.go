@@ -1,0 +1,34 @@
+package main
+
+import (
+	"fmt"
+	"io"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/minc-etl/minc-etl/internal/coverage"
+)
+
+func printBank(out io.Writer, c coverage.Coverage) {
+	fmt.Fprintf(out, "\nBank statements, from %s on; earlier months are neither asked nor reconciled (bbagil.desde)\n", c.Since)
+	if c.Accounts == 0 {
+		fmt.Fprintln(out, "  no account to ask about yet; `minc-etl run programas` loads them")
+		return
+	}
+	count := func(n int64, what string) { fmt.Fprintf(out, "  %9s  %s\n", humanize.Comma(n), what) }
+	count(c.Months.Total(), "account-months, of "+humanize.Comma(c.Accounts)+" accounts")
+	count(c.Months.WithData, "with data")
+	count(c.Months.Empty, "empty")
+	count(c.Months.Invalid, "invalid: the bank does not know the account")
+	count(c.Months.Failed, "failed")
+	count(c.Months.NotAsked, "not yet asked")
+	if c.CallsLeft == 0 {
+		fmt.Fprintln(out, "  No call is due.")
+		return
+	}
+	pace := "the configured pace"
+	if c.Measured {
+		pace = "the current pace"
+	}
+	fmt.Fprintf(out, "  Time left: %s for %s calls, at %s of %.1f a second.\n", c.TimeLeft(), humanize.Comma(c.CallsLeft), pace, c.CallsPerSecond)
+}

@@ -1,0 +1,9 @@
+-- An account that serves two plans opened when either of them says that it did.
+SELECT c.id_plano_acao, c.id_plano_acao_dado_bancario, coalesce(c.id_agencia_conta, ''),
+       coalesce(c.numero_agencia_plano_acao_dado_bancario, ''), coalesce(c.numero_conta_plano_acao_dado_bancario, ''),
+       c.situacao_conta_plano_acao_dado_bancario IS NOT DISTINCT FROM 'Conta Ativa',
+       coalesce(least(c.data_abertura_conta_plano_acao_dado_bancario, (
+           SELECT min(same.data_abertura_conta_plano_acao_dado_bancario) FROM {{.Conta}} same
+           WHERE same.id_agencia_conta = c.id_agencia_conta AND same.data_abertura_conta_plano_acao_dado_bancario <> '')), ''),
+       coalesce(c.dt_ingest, '')
+FROM {{.Conta}} c WHERE c.id_plano_acao = ANY($1)
