@@ -124,7 +124,7 @@ func (s *scanner) startCategory(name string) {
 	const maxRemembered = 1000
 	s.closeBlock()
 	s.ledger.reset(categoryScope)
-	s.category, s.afterTotal = name, false
+	s.category, s.afterTotal = strings.Clone(name), false // a slice would keep its neighbours in memory
 	if len(s.categories) < maxRemembered {
 		s.categories[phraseOf(name)] = true
 	}

@@ -23,7 +23,7 @@ var (
 		nenhum, nenhuma, nada a declarar, sem contemplados, sem registros, sem movimentação, informamos, ressaltamos, ressalta se, salientamos, esclarecemos`)
 	nothings = words("n a, n d, nada, inexistente, vazio, em branco, xx, xxx, xxxx, xxxxx")
 	// labelledNotes are notes only with a colon: "Nota Musical" is a project and "Fonte Nova" a collective.
-	labelledNotes = words("nota, notas, fonte, importante, aviso, justificativa, atenção")
+	labelledNotes = words("nota, notas, fonte, importante, aviso, justificativa, atenção, orientação")
 	signatures    = words(`assinatura, assinaturas, assinado, assinada, ass, documento assinado, atenciosamente, respeitosamente, declaro, declaramos, certifico, atesto,
 		local e data, responsável pelo, responsável pela, responsável pelas, nome do responsável, nome e assinatura, elaborado por, preenchido por, conferido por,
 		aprovado por, de acordo, carimbo, emitido em, gerado em, atualizado em`)
@@ -148,7 +148,7 @@ func (s *scanner) isFooter(l, following *line, run *footerRun, next event) bool 
 	if l.documents > 0 {
 		return run.noted
 	}
-	return s.afterTotal || run.noted || run.apart && !l.named() && s.header.width > 0 || alone && (t.isBanner() || t.isSentence() || t.isOutOfPlace())
+	return s.afterTotal || run.noted || run.apart && !l.named() && s.header.width > 0 || alone && (t.isBanner() || t.isSentence() || t.isOutOfPlace(s.header.first))
 }
 
 // isSentence tells a remark from a long name.
@@ -159,7 +159,7 @@ func (t text) isSentence() bool {
 }
 
 // isOutOfPlace reports words that, alone on the last rows, fill no column: "Valores brutos" under the money, "Dados sujeitos a revisão".
-func (t text) isOutOfPlace() bool {
+func (t text) isOutOfPlace(firstCol int) bool {
 	const fewWords = 3
 	switch t.field.role {
 	case amountRole, documentRole, ordinalRole:
@@ -167,6 +167,6 @@ func (t text) isOutOfPlace() bool {
 	case nameRole:
 		return false
 	default:
-		return t.field.label != "" && t.words.wordCount() > fewWords && !isProperName(t.Text) && !editalStarts.starts(t.words) && !strings.Contains(t.Text, "://")
+		return t.Col == firstCol && t.words.wordCount() > fewWords && !isProperName(t.Text) && !editalStarts.starts(t.words) && !strings.Contains(t.Text, "://")
 	}
 }

@@ -11,7 +11,7 @@ var formHeadings = words("resposta, respostas, informação, informações, dado
 // record, and reports whether it is one. The record stands on the first
 // answer's row; the other rows, whose labels became columns, count as headers.
 func (a *Aba) readForm(rows []Row, spellings *spellings) bool {
-	pairs := formPairs(rows)
+	pairs := formPairs(rows, a.origin.oftenForm)
 	if pairs == nil {
 		return false
 	}
@@ -45,7 +45,7 @@ func (a *Aba) readForm(rows []Row, spellings *spellings) bool {
 }
 
 // formPairs returns the indexes of a form's rows of a label and an answer, or nil for any other sheet.
-func formPairs(rows []Row) []int {
+func formPairs(rows []Row, oftenForm bool) []int {
 	var pairs []int
 	for i, row := range rows {
 		switch cells := row.Cells; {
@@ -89,7 +89,7 @@ func formPairs(rows []Row) []int {
 	case isLabel(right):
 		isForm = sure > 1 && 3*sure >= 2*rest && !amountLabels.starts(right)
 	case isQuestion(first[0]):
-		isForm = likely > 0 && 3*(likely+1) > len(pairs)
+		isForm = likely > 0 && 3*(likely+1) > len(pairs) || oftenForm && !startsLikeLabel(right) && (amounts < rest || holdsFigures(first))
 	default:
 		isForm = 2*likely >= len(pairs)
 	}
@@ -114,7 +114,7 @@ func isSureQuestion(cell Cell) bool {
 // isQuestion also takes what starts like a label, unless a number makes it a name: "Edital 01".
 func isQuestion(cell Cell) bool {
 	p := questionWords(cell)
-	return isSureQuestion(cell) || startsLikeLabel(p) && !strings.ContainsAny(string(p), "0123456789")
+	return isSureQuestion(cell) || (startsLikeLabel(p) || offices.starts(p)) && !strings.ContainsAny(string(p), "0123456789")
 }
 
 // isFormHeading reports "Campo | Resposta" and its like.

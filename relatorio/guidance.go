@@ -12,7 +12,7 @@ var (
 		descreva, descrever, indique, indicar, escolha a, escolha o, escolha uma, escolha entre, coloque, colocar, marque, marcar, assinale,
 		escreva, escrever, liste, listar, relacione, utilize, utilizar, use, adicione, acrescente, inclua, especifique, identifique, cole, copie, responda,
 		não altere, não alterar, não preencha, não preencher, não apague, não exclua, não edite, não modifique, não utilize, não use,
-		favor, por favor, atenção, instrução, instruções, orientação, orientações, como preencher, campo obrigatório, campo de, campo aberto,
+		favor, por favor, atenção, instrução, instruções, orientações, como preencher, campo obrigatório, campo de, campo aberto,
 		nesta aba, nessa aba, esta aba, essa aba, nesta planilha, esta planilha, neste campo, este campo, nesta coluna, caso haja, caso não, caso o, caso a, se houver,
 		somente números, apenas números, só números`)
 	// hints occur in guidance that gives no order. They count only right under a header.
@@ -66,6 +66,8 @@ func (s *scanner) isInstructionRow(l *line, texts []text) bool {
 			ordering++
 		case t.field.role == nameRole && isProperName(t.Text) && !t.describesColumn() && !strings.HasPrefix(string(t.words), "nome"):
 			return false // somebody typed a record over the instructions
+		case t.field.role == nameRole && editalStarts.starts(t.words) && len(l.figures) > 0:
+			return false
 		case s.header.matches > 0 && t.describesColumn():
 			describing++
 		}

@@ -17,6 +17,8 @@ func TestGuidance(t *testing.T) {
 		{name: "two rows", sheet: pessoas, rows: "instrucao: (obrigatório)|(obrigatório)\ninstrucao: Informe o nome|Digite o CPF" + thenDora},
 		{name: "deleted", sheet: pessoas, rows: "record: " + dora},
 		{name: "deleted, over a record with no CPF", sheet: pessoas, rows: "record: eva sales|não informado|Mulher|Prefiro não informar|Sem CEP|Cidade Ocidental|GO" + thenDora},
+		{name: "deleted, over an edital in guidance's words", sheet: kindOfSheet{LPG, "1.Instrumentos", "cabecalho: Título do edital|Número do edital|Objeto"},
+			rows: "record: Edital de fomento conforme a lei|01/2024|Apoio apenas a bandas"},
 		{name: "typed over", sheet: pessoas, rows: "record: Eva Sales|Digite os 11 números|Selecione uma opção|Selecione uma opção" + thenDora},
 		{name: "moved down", sheet: pessoas, rows: "record: " + dora + "\ninstrucao: Informe o nome|Digite o CPF|Selecione uma opção"},
 		{name: "in a list", sheet: contemplados, rows: `

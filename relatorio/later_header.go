@@ -1,9 +1,6 @@
 package relatorio
 
-import (
-	"slices"
-	"strings"
-)
+import "strings"
 
 // isHeader reports a later header: the same again, another with known labels, or a reworded one.
 func (s *scanner) isHeader(l *line) bool {
@@ -25,6 +22,7 @@ func (s *scanner) isHeader(l *line) bool {
 			labels++
 		}
 	}
+	mayOpenBlock := len(s.held) > 0 || s.afterTotal || l.gap
 	switch {
 	case len(l.texts) == 1:
 		return s.header.width == 1 && texts[0].words == texts[0].field.words
@@ -32,15 +30,21 @@ func (s *scanner) isHeader(l *line) bool {
 		// Anything less is guidance that echoes the labels.
 		return known >= s.header.width || listed > 1 && listed >= s.header.matches && known >= len(texts)
 	case known > 1:
-		return listed > 1 || 2*(known+labels) >= len(texts)
+		return 2*(known+labels) >= len(texts) || listed > 1 && mayOpenBlock
+	case l.size() > len(l.texts) || len(texts) < min(3, max(s.header.width, 2)) || totalWords.starts(texts[0].words):
+		return false
 	}
-	// A record has figures in its columns of money and documents, where a header has their labels.
-	namesFigures := slices.ContainsFunc(texts, func(t text) bool {
-		return (amountLabels.starts(t.words) || documentLabels.starts(t.words)) && isLabel(t.words)
-	})
-	mayOpenBlock := len(s.held) > 0 || s.afterTotal || l.gap || known > 0
-	return namesFigures && l.size() == len(l.texts) && len(texts) >= min(3, max(s.header.width, 2)) && !totalWords.starts(texts[0].words) &&
-		(known+labels == len(texts) || mayOpenBlock && 2*(known+labels) >= len(texts))
+	// A record has figures for its money and its document, where a header has words.
+	var namesFigures, wordsForMoney, hasLabel, hasDigits bool
+	for _, t := range texts {
+		namesFigures = namesFigures || (amountLabels.starts(t.words) || documentLabels.starts(t.words)) && isLabel(t.words)
+		wordsForMoney = wordsForMoney || t.field == s.header.amount && !missingValues.starts(t.words)
+		hasLabel, hasDigits = hasLabel || isLabel(t.words), hasDigits || strings.ContainsAny(t.Text, "0123456789")
+	}
+	if namesFigures && (known+labels >= len(texts) || (mayOpenBlock || known > 0) && 2*(known+labels) >= len(texts)) {
+		return true
+	}
+	return len(s.held) > 0 && wordsForMoney && hasLabel && !hasDigits
 }
 
 func (s *scanner) takeHeader(l *line, labels []Cell) {

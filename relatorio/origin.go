@@ -35,6 +35,8 @@ type origin struct {
 	category string
 	// paid has the columns that hold the amount paid, best first.
 	paid []string
+	// oftenForm makes a sheet of two columns a form on less evidence.
+	oftenForm bool
 	// variants are the further values of tabela_origem that dbt filters on.
 	variants []variant
 }
@@ -138,7 +140,7 @@ var origins = []*origin{
 		others:     []string{"número do edital", "número e título do edital"},
 		category:   "tipo_edital",
 	},
-	{name: "raw_pnab_informacoes", politica: PNAB, table: schemas.PlanilhaDadosPNAB, sheetNames: []string{"Informações"}},
+	{name: "raw_pnab_informacoes", politica: PNAB, table: schemas.PlanilhaDadosPNAB, sheetNames: []string{"Informações"}, oftenForm: true},
 	{name: "raw_pnab_operacionalizacao", politica: PNAB, table: schemas.PlanilhaDadosPNAB, sheetNames: []string{"Operacionalização"}},
 	{
 		name: "pnab_pessoas", politica: PNAB, table: schemas.PlanilhaDadosPNAB, layout: profileLayout,

@@ -19,7 +19,7 @@ func (s *scanner) isPlainRecord(l *line) bool {
 			money = money || (f.role == amountRole || isMoney(*cell)) && !isLeftover(*cell) && amountOf(*cell) != ""
 		case cell.Text[len(cell.Text)-1] == ':' && texts == 0:
 			return false
-		case isText(*cell):
+		case isText(*cell) && (i == 0 || cell.Text != l.Cells[i-1].Text):
 			texts++
 		}
 		if document && texts > 0 || money && texts >= manyTexts {

@@ -126,6 +126,10 @@ var (
 		cabecalho: ` + editaisHeader + `
 		record: |Edital 1|Apoio a bandas|#1000
 		record: |Edital 2|Apoio a feiras|#2000`}
+	acoes = kindOfSheet{PNAB, "Ações Gerais", `
+		cabecalho: |Número do edital|Atividade|Valor executado
+		record: |034/2024|Luzes|#100
+		record: |035/2024|Sons|#200`}
 	pessoas = kindOfSheet{LPG, "2.1.Pessoa Física", `
 		titulo: LEI PAULO GUSTAVO
 		cabecalho: ` + pessoaHeader}

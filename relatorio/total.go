@@ -13,10 +13,10 @@ const (
 	noLabel totalLabel = iota
 	// possibleLabel may be a name: "Total Audiovisual", "Arte Total".
 	possibleLabel
-	// sureLabel is nobody's name: "Subtotal", "TOTAL DE RECURSOS APLICADOS:".
-	sureLabel
 	// balanceLabel names some other sum of the report: "Saldo remanescente", "Valor devolvido".
 	balanceLabel
+	// sureLabel is nobody's name: "Subtotal", "TOTAL DE RECURSOS APLICADOS:".
+	sureLabel
 )
 
 var (
@@ -69,41 +69,69 @@ func inSumWords(p phrase) bool {
 	return true
 }
 
+// totalCandidate is a line's best claim to be a total, and what speaks against it.
+type totalCandidate struct {
+	label text
+	kind  totalLabel
+	// others counts the cells that no total needs; named is set when one of them says who the row is,
+	// and preceded when one is left of the label.
+	others          int
+	named, preceded bool
+}
+
+func (s *scanner) totalCandidateOf(l *line) totalCandidate {
+	var c totalCandidate
+	kinds := make([]totalLabel, len(l.texts))
+	for i, t := range l.texts {
+		if kinds[i] = totalLabelOf(t); kinds[i] > c.kind {
+			c.label, c.kind = t, kinds[i]
+		}
+	}
+	against := func(col int, f *field) {
+		c.others++
+		c.named, c.preceded = c.named || f.role == nameRole, c.preceded || col < c.label.Col
+	}
+	for i, t := range l.texts {
+		if t.Col != c.label.Col && kinds[i] != sureLabel && !t.beside && !isCount(t) {
+			against(t.Col, t.field)
+		}
+	}
+	for _, figure := range l.figures {
+		if f := s.header.at(figure.Col); f.role == nameRole && amountOf(figure) == "" {
+			against(figure.Col, f) // "034/2024" names a record as well as words do
+		}
+	}
+	return c
+}
+
 // isTotal reports a row that states a sum, and returns the text that says so, if any.
 func (s *scanner) isTotal(l *line) (label text, ok bool) {
 	if l.documents > 0 {
 		return text{}, false
 	}
-	kind, others, named := noLabel, 0, false
-	for _, t := range l.texts {
-		switch found := totalLabelOf(t); {
-		case found == sureLabel && kind != sureLabel, found != noLabel && kind == noLabel:
-			if kind == possibleLabel && !label.beside {
-				others, named = others+1, named || label.field.role == nameRole
-			}
-			label, kind = t, found
-		case found == sureLabel || t.beside || isCount(t):
-		default:
-			others, named = others+1, named || t.field.role == nameRole
-		}
-	}
+	c := s.totalCandidateOf(l)
 	// summed counts the records whose sum the row holds.
-	summed := s.ledger.summed(l)
-	switch kind {
-	case sureLabel:
-		// Beside other words, "Total" may be a project or a kind of payment: then the sum decides.
-		leads := inSumWords(label.words) && (!named || label.Col == l.texts[0].Col)
-		return label, others == 0 || others == 1 && (leads || !named && summed > 0) || others <= 2 && summed > 1 && (leads || !named)
-	case possibleLabel:
-		if label.field.role == nameRole || s.header.width == 0 {
-			return label, others == 0 && (summed > 1 || summed > 0 && totalWords.starts(label.words) || label.isBanner() || s.namesCategory(label))
-		}
-		return label, others == 0 && len(l.amounts) > 0 && (totalWords.starts(label.words) || summed > 0) || others == 1 && !named && summed > 1
-	case balanceLabel:
-		return label, others == 0 && (summed > 0 || s.afterTotal || s.aba.origin.layout == listLayout && len(l.amounts) > 0)
+	summed, inNames := s.ledger.summed(l), c.label.field != nil && c.label.field.role == nameRole
+	switch {
+	case c.kind == noLabel:
+		ok = c.others == 0 && s.isBareSum(l, summed) || s.isSummary(l)
+	case c.others > 2 || c.named && (c.preceded || !inSumWords(c.label.words)):
+		ok = false // a project or a kind of payment that is called "Total"
+	case c.others > 0 && c.kind == sureLabel:
+		couldBeName := !inSumWords(c.label.words) || inNames && c.preceded && c.label.words == "total"
+		ok = summed > 1 || c.others == 1 && (summed > 0 || !couldBeName)
+	case c.others > 0:
+		ok = c.others == 1 && !c.named && !inNames && summed > 1
+	case c.kind == sureLabel:
+		ok = true
+	case c.kind == balanceLabel:
+		ok = summed > 0 || l.size() > len(l.texts) && (s.afterTotal || s.aba.origin.layout == listLayout)
+	case inNames || s.header.width == 0:
+		ok = summed > 1 || summed > 0 && totalWords.starts(c.label.words) || c.label.isBanner() || s.namesCategory(c.label)
 	default:
-		return text{}, others == 0 && s.isBareSum(l, summed) || s.isSummary(l)
+		ok = summed > 0 || len(l.amounts) > 0 && totalWords.starts(c.label.words)
 	}
+	return c.label, ok
 }
 
 // isBareSum reports a row with nothing but a sum of the records above it, and perhaps their count.

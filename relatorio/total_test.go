@@ -52,6 +52,7 @@ func TestTotals(t *testing.T) {
 		{name: "a label with no sum", sheet: contemplados, rows: "total: ||Total|||#0"},
 		{name: "of one record, where names go", sheet: contemplados, rows: "categoria: Art. 8º\nrecord: " + caio + "\ntotal: ||Total Música|||#700"},
 		{name: "with its edital", sheet: contemplados, rows: "total: |Edital 1|||Subtotal|#3500.5"},
+		{name: "in every cell", sheet: contemplados, rows: "total: TOTAL|TOTAL|TOTAL|TOTAL|TOTAL|#9"},
 		{name: "with counts", sheet: contemplados, rows: "total: |Total|2 contemplados||2 projetos|#3500.5"},
 		{name: "with the sum in words", sheet: contemplados, rows: "total: |Total||||#3500.5|três mil e quinhentos reais"},
 		{name: "Excel's own subtotal", sheet: contemplados, rows: "total: |Edital 1 Total||||#3500.5"},
@@ -98,6 +99,10 @@ func TestNamesThatLookLikeTotalsAreRecords(t *testing.T) {
 			record: |Edital 3|Valor total dividido entre dez projetos|#500
 			record: |Edital 4|Total|#500
 			total: |TOTAL||#8000`},
+		{name: "beside an edital's number", sheet: acoes, rows: "record: |036/2024|Total Eclipse|#300\nrecord: |037/2024|Total|#5\nrecord: |#38||#605"},
+		{name: "a supplier", sheet: unknown, rows: "cabecalho: Despesa|Fornecedor|Valor\nrecord: Som|Loja|#5\nrecord: Luz|Total|#7"},
+		{name: "categories", sheet: acoes, rows: "total: Total|||#300\ncategoria: Rendimentos\nrecord: |036/2024|Feira|#5\ncategoria: Total Cultura\nrecord: |037/2024|Feira|#6",
+			column: "tipo_edital", want: "NULL; NULL; Rendimentos; Total Cultura"},
 		{name: "an equal instalment of a merged person", sheet: contemplados, rows: `
 			categoria: Dança
 			record: |Edital 2^1|Caio Luz^1|333.444.555-66^1|Forró^1|#700
