@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -20,15 +21,27 @@ const madeUp = "All of this data is made up: it comes from a simulator in this p
 var demoStages = []runs.Stage{runs.Programas, runs.Movimentacoes, runs.BBAgil}
 
 func newDemoCommand(a *app) *cobra.Command {
-	return &cobra.Command{
+	var serve bool
+	var listen string
+	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Run everything on made-up data",
 		Long: `Run every stage against a built-in simulator, in a database and a store of its
 own that are deleted at the end. It reads no settings and calls no real service.`,
-		Example: `  minc-etl demo`,
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context()) },
+		Example: `  minc-etl demo
+  minc-etl demo --serve`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if serve {
+				return a.serveDemo(cmd.Context(), listen)
+			}
+			return a.demo(cmd.Context())
+		},
 	}
+	cmd.Flags().BoolVar(&serve, "serve", false, "stay up with a worker and the page, until Ctrl-C")
+	cmd.Flags().StringVar(&listen, "web-listen", cmp.Or(os.Getenv("MINC_ETL_WEB_LISTEN"), config.Default().Web.Listen),
+		"loopback `address` of the page; if it is taken, a free port is used")
+	return cmd
 }
 
 func (a *app) demo(ctx context.Context) error {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/spf13/cobra"
 
 	"github.com/minc-etl/minc-etl/internal/runs"
@@ -60,12 +61,17 @@ func runStages(ctx context.Context, options jobs.Options, watcher *watcher, stag
 		return err
 	}
 	defer worker.Stop()
+	return followStages(ctx, options.Pool, watcher, stages, scope)
+}
+
+// followStages runs the stages one after another, on a worker that is already there.
+func followStages(ctx context.Context, pool *pgxpool.Pool, watcher *watcher, stages []runs.Stage, scope runs.Scope) error {
 	for _, stage := range stages {
-		run, _, err := runs.Enqueue(ctx, options.Pool, stage, scope, "run")
+		run, _, err := runs.Enqueue(ctx, pool, stage, scope, "run")
 		if err != nil {
 			return err
 		}
-		if err := watcher.follow(ctx, options.Pool, run); err != nil {
+		if err := watcher.follow(ctx, pool, run); err != nil {
 			return err
 		}
 	}

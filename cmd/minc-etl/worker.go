@@ -10,6 +10,7 @@ import (
 
 	"github.com/minc-etl/minc-etl/internal/config"
 	"github.com/minc-etl/minc-etl/internal/migrate"
+	"github.com/minc-etl/minc-etl/internal/web"
 	"github.com/minc-etl/minc-etl/jobs"
 )
 
@@ -18,8 +19,8 @@ func newWorkerCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "worker",
 		Short: "Work jobs until stopped",
-		Long: `Migrate the database, then work jobs and keep the schedules until SIGTERM or Ctrl-C.
-For more capacity, start more workers on the same database and store.`,
+		Long: `Migrate the database, then work jobs, keep the schedules and serve the page until
+SIGTERM or Ctrl-C. For more capacity, start more workers on the same database and store.`,
 		Example: `  minc-etl worker
   minc-etl worker --queues extracao`,
 		Args: cobra.NoArgs,
@@ -37,6 +38,7 @@ For more capacity, start more workers on the same database and store.`,
 		},
 	}
 	cmd.Flags().StringSliceVar(&queues, "queues", nil, "work only these `queues`: "+strings.Join(jobs.Queues(), ", "))
+	cmd.Flags().String("web-listen", "", "`address` of the page (default "+config.Default().Web.Listen+")")
 	return cmd
 }
 
@@ -55,6 +57,11 @@ func (a *app) work(ctx context.Context, queues []string) error {
 		return err
 	}
 	defer worker.Stop()
+	page, err := web.Serve(web.Options{Config: cfg, Pool: options.Pool, Log: a.log, Requests: worker.Requests})
+	if err != nil {
+		return err
+	}
+	defer page.Stop()
 	a.log.Info("worker started", "database", describeDatabase(options.Pool), "store", options.Objects.String())
 	<-ctx.Done()
 	a.log.Info("worker stopping")

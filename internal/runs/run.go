@@ -124,3 +124,8 @@ func Open(ctx context.Context, db store.DB) ([]Run, error) {
 func Recent(ctx context.Context, db store.DB, limit int) ([]Run, error) {
 	return store.Structs[Run](ctx, db, selectRuns+"ORDER BY id DESC LIMIT $1", limit)
 }
+
+// Before is [Recent] from the run before id; for 0, from the newest.
+func Before(ctx context.Context, db store.DB, id int64, limit int) ([]Run, error) {
+	return store.Structs[Run](ctx, db, selectRuns+"WHERE $1::bigint = 0 OR id < $1 ORDER BY id DESC LIMIT $2", id, limit)
+}
