@@ -104,7 +104,7 @@ func cutSection(code string) (s section, rest string) {
 }
 
 func (s *section) bracket(inside string) {
-	if inside != "" && strings.Contains("hms", inside[:1]) && strings.Trim(inside, inside[:1]) == "" {
+	if inside != "" && strings.ContainsAny(inside[:1], "hms") && strings.Trim(inside, inside[:1]) == "" {
 		s.elapsed = true
 	}
 	number := strings.TrimLeft(inside, "<=>")

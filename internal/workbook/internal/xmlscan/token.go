@@ -111,9 +111,7 @@ func (s *Scanner) startTag() Token {
 	}
 	s.starts = append(s.starts, len(s.open))
 	if !empty {
-		for _, c := range buf[s.pos+1 : name.to] { // names are too short to be worth a call to copy
-			s.open = append(s.open, c)
-		}
+		s.open = append(s.open, buf[s.pos+1:name.to]...)
 	}
 	s.name, s.empty, s.hasRoot, s.pos = name, empty, true, i+1
 	return Start
