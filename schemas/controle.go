@@ -10,14 +10,14 @@ var (
 // RegistroRemovido keeps the rows that the source no longer has.
 var RegistroRemovido = &Table{
 	Schema: SchemaTransferegov, Name: "registro_removido", Kind: KindOwn,
-	Description: "Linhas retiradas das tabelas de dados porque uma listagem completa da fonte deixou de trazê-las.",
+	Description: "Linhas retiradas das tabelas de dados porque uma listagem completa da fonte deixou de trazê-las, ou porque o Airflow as deixou sem chave ou repetidas.",
 	Key:         []string{"id"},
 	Columns: []Column{
 		column("id", BigInt, "Ordem da remoção; a mesma chave pode sair mais de uma vez."),
 		tabelaControlada,
 		column("chave", Text, "Chave que a linha tinha na tabela."),
 		column("registro", JSON, "A linha inteira, como estava, sem máscara.").personal(PersonalFreeText),
-		column("id_execucao", BigInt, "Execução que a retirou."),
+		column("id_execucao", BigInt, "Execução que a retirou; 0 se foi a adoção do banco do Airflow."),
 		column("removido_em", TimestampTZ, "Quando foi retirada."),
 	},
 }
