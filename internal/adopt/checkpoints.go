@@ -8,10 +8,7 @@ import (
 	"github.com/minc-etl/minc-etl/schemas"
 )
 
-var (
-	shortSQL      = store.SQLFile(sqlFiles, "short_checkpoints")
-	pinAccountSQL = store.SQLFile(sqlFiles, "pin_account")
-)
+var shortSQL = store.SQLFile(sqlFiles, "short_checkpoints")
 
 // reviewCheckpoints has the bank asked again wherever the checkpoints and the rows
 // disagree. Those that agree keep their NULL consultado_em, by which runs know them for Airflow's.
@@ -28,5 +25,5 @@ func (a *adoption) reviewCheckpoints(ctx context.Context) error {
 			return fmt.Errorf("%s: %w", pair.control, err)
 		}
 	}
-	return a.update(ctx, schemas.ControleExtrato, "checkpoints added for accounts that had statements and none", pinAccountSQL)
+	return nil
 }

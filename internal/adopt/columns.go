@@ -130,7 +130,8 @@ func (a *adoption) reuseColumns(ctx context.Context, table *schemas.Table, extra
 	}
 	statements := []string{"UPDATE " + table.Ident() + " SET " + each("%s = NULL", ", ", spare) + inUse}
 	for i, name := range spare {
-		statements = append(statements, fmt.Sprintf("ALTER TABLE %s RENAME %s TO %s", table.Ident(), schemas.Quote(name), schemas.Quote(wanted[i])))
+		statements = append(statements, fmt.Sprintf("ALTER TABLE %[1]s ALTER %[2]s DROP DEFAULT; ALTER TABLE %[1]s RENAME %[2]s TO %[3]s",
+			table.Ident(), schemas.Quote(name), schemas.Quote(wanted[i])))
 	}
 	a.note(table, "of those, made by renaming its emptiest junk columns, since PostgreSQL allows no more: %d", len(spare))
 	_, err := a.Exec(ctx, strings.Join(statements, "; "))
