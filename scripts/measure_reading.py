@@ -5,7 +5,7 @@ From the root of the repository:
     micromamba create -y -p /tmp/calamine -c conda-forge python-calamine
     /tmp/calamine/bin/python scripts/measure_reading.py
 
-Prints the table in docs/performance.md. Each line is a process of its own, and
+Prints the figures in docs/performance.md. Each line is a process of its own, and
 each CPU time is the best of its rounds.
 """
 

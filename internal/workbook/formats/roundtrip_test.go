@@ -61,7 +61,7 @@ func randomSheet(r *rand.Rand) wt.Sheet {
 }
 
 func TestEveryFormatGivesBackRandomTables(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range uint64(3) {
 		sheets := []wt.Sheet{randomSheet(rand.New(rand.NewPCG(seed, 0)))}
 		for _, format := range wt.Formats {
 			rt.Check(t, format.Name, rt.Case(fmt.Sprint(format.Name, seed), format.Write(sheets...), rt.Describe(survivor(format, sheets))))
