@@ -169,6 +169,9 @@ func (v *visit) fetchAndApply(ctx context.Context, q bbagil.Question, askedAt ti
 		if result, err = w.loader.Bank(ctx, tx.Tx, in); err != nil {
 			return err
 		}
+		if len(in.Rows) == 0 && !in.Invalid && v.account.Months[q.Month].Public > 0 {
+			tx.Warn(q.String(), "the bank lists nothing, though the public movements show activity; `run bbagil --plano ID --force` asks again")
+		}
 		reopened, err = load.Reopen(ctx, tx.Tx, q.Conta, result.Doubted, v.rules.Desde)
 		return err
 	})

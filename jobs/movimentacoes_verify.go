@@ -113,7 +113,7 @@ func (w *Worker) verifyPass(ctx context.Context, s *step, t verifyTask) error {
 		case v.shifted:
 			tx.fail(fmt.Errorf("the source changed while it was being listed, in pass %d too, so rows may be missing", t.Pass))
 		case !v.complete():
-			tx.fail(fmt.Errorf("%d rows are missing: the source counts %d, but sent %d distinct %s", v.total-v.keys, v.total, v.keys, entity.Table.Key[0]))
+			tx.fail(fmt.Errorf("rows are missing: the source counts %d, but sent %d distinct %s", v.total, v.keys, entity.Table.Key[0]))
 		case v.total == 0:
 			tx.Warn(t.item(), "the source lists nothing for the whole country, which is hard to believe; stored rows stay")
 		}

@@ -128,6 +128,7 @@ func (w *Worker) start(ctx context.Context, options Options) error {
 		}
 		if name == runs.ServiceBBAgil {
 			if w.noCredentials = w.cfg.BBAgil.CheckCredentials(); w.noCredentials != nil {
+				w.log.Info("leaving the bank to other workers", "cause", w.noCredentials.Error())
 				continue
 			}
 		}

@@ -1,0 +1,90 @@
+package jobs_test
+
+import (
+	"sync"
+	"testing"
+
+	"github.com/minc-etl/minc-etl/internal/pipelinetest"
+	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/internal/simulator"
+	"github.com/minc-etl/minc-etl/schemas"
+)
+
+func threePages(t *testing.T) *pipelinetest.Env {
+	t.Helper()
+	world := bankWorld()
+	world.Movements, world.Subtransactions = 2010, 200
+	return pipelinetest.New(t, world)
+}
+
+// expectMovements counts, which is enough where rows come whole or not at all.
+func expectMovements(t *testing.T, env *pipelinetest.Env) {
+	t.Helper()
+	expect(t, env, "2010 200 0", `SELECT concat_ws(' ', (SELECT count(*) FROM {{.Lancamento}}), (SELECT count(*) FROM {{.Subtransacao}}),
+		(SELECT count(*) FROM {{.ControlePagina}}))`)
+}
+
+func TestMovementsLoadAndOnlyChangesAreWritten(t *testing.T) {
+	t.Parallel()
+	env := threePages(t)
+	env.Load(runs.Movimentacoes)
+	env.ExpectTruth(schemas.Lancamento, schemas.Subtransacao)
+	expect(t, env, "4", `SELECT count(*) FROM {{.RespostaArquivada}}`)
+
+	keys := env.Sim.Keys(simulator.Lancamentos)
+	must(t, env.Sim.SetField(simulator.Lancamentos, keys[0], "descricao_gestao_financeira", "Estorno"), env.Sim.Remove(simulator.Lancamentos, keys[1]))
+	report := env.Load(runs.Movimentacoes)
+	expect(t, env, "0 1 0", `SELECT concat_ws(' ', sum(rows_inserted), sum(rows_updated), sum(rows_removed)) FROM {{.LineageAudit}}
+		WHERE id_execucao = $1 AND table_name = ANY($2)`, report.ID, []string{schemas.Lancamento.String(), schemas.Subtransacao.String()})
+	expect(t, env, "2009 2010", `SELECT na_fonte || ' ' || armazenados FROM {{.TotalFonte}} WHERE id_execucao = $1 AND tabela = $2`, report.ID, schemas.Lancamento.String())
+	expectMovements(t, env)
+}
+
+func TestMovementsAreReadAgainUntilComplete(t *testing.T) {
+	t.Parallel()
+	env := threePages(t)
+	// Page 2 is spoilt in all its readings of the first pass, and the second meets an error.
+	skipping := env.Sim.Inject(simulator.Fault{Kind: simulator.RepeatedKey, Endpoint: simulator.Lancamentos, Page: 2, Times: 3})
+	env.Sim.Inject(simulator.Fault{Kind: simulator.EmptyListing, Endpoint: simulator.Subtransacoes, Times: 1})
+	env.Sim.Inject(simulator.Fault{Kind: simulator.CutShort, Endpoint: simulator.Lancamentos, Page: 3, After: 1, Times: 1})
+	env.Load(runs.Movimentacoes)
+	if skipping.Fired() != 3 {
+		t.Errorf("the fault fired %d times", skipping.Fired())
+	}
+	expectMovements(t, env)
+}
+
+func TestMovementsOfTwoSnapshotsDoNotAddUp(t *testing.T) {
+	t.Parallel()
+	env := threePages(t)
+	var reload sync.Once
+	env.Sim.OnRequest(func(request simulator.Request) {
+		if request.Endpoint == simulator.Lancamentos && request.Page > 1 {
+			reload.Do(env.Sim.Reload)
+		}
+	})
+	env.Load(runs.Movimentacoes)
+	if pages := env.Sim.Stats().Endpoints[simulator.Lancamentos].Requests; pages != 6 {
+		t.Errorf("%d pages were read, want two passes of three", pages)
+	}
+	expectMovements(t, env)
+}
+
+func TestMovementsThatStayIncompleteFailTheRun(t *testing.T) {
+	t.Parallel()
+	for kind, says := range map[simulator.FaultKind]string{
+		simulator.MissingKey:  "rows are missing: the source counts 2010, but sent 2009",
+		simulator.ServerError: "gestao-financeira-lancamentos, page 3",
+	} {
+		t.Run(string(kind), func(t *testing.T) {
+			t.Parallel()
+			env := threePages(t)
+			fault := env.Sim.Inject(simulator.Fault{Kind: kind, Endpoint: simulator.Lancamentos, Page: 3})
+			expectFailure(t, env.Run(runs.Movimentacoes, runs.Scope{}), says)
+			expect(t, env, "true", `SELECT count(*) >= 2000 FROM {{.Lancamento}}`)
+			fault.Clear()
+			retry(t, env)
+			expectMovements(t, env)
+		})
+	}
+}
