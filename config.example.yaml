@@ -85,6 +85,16 @@ bbagil:
   concurrency: 5
   timeout: 30s
 
+quality:
+  # How far the bank may be from the public movements, and Parquet from its table: 0.05 is 5%.
+  tolerance: 0.05
+  # A table that loses more than this share of its rows between two runs is reported.
+  max_shrink: 0.2
+
+export:
+  # The folder for Parquet files. Empty: the object store's bucket "exportacao".
+  dir: ""
+
 retry:
   # Bounds of every wait between tries.
   min_wait: 1s

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/minc-etl/minc-etl/internal/quality"
 	"github.com/minc-etl/minc-etl/internal/runs"
 )
 
@@ -121,7 +122,16 @@ func (w *Worker) closeRun(ctx context.Context, s *step, t closeTask) error {
 			return err
 		}
 	}
-	return s.commit(ctx, func(tx *stepTx) error { return w.endIfClosing(ctx, tx) })
+	results, err := quality.Check(ctx, w.scans, w.cfg, run)
+	if err != nil {
+		return err
+	}
+	return s.commit(ctx, func(tx *stepTx) error {
+		if err := quality.Save(ctx, tx, run.ID, results...); err != nil {
+			return err
+		}
+		return w.endIfClosing(ctx, tx)
+	})
 }
 
 // endIfClosing ends the run in its closing job's last transaction, whether that job worked or not.

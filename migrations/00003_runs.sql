@@ -61,9 +61,11 @@ CREATE TABLE transferegov.verificacao (
     esperado      text NOT NULL,
     encontrado    text NOT NULL,
     amostra       text[] NOT NULL DEFAULT '{}',
+    base          text,
     verificada_em timestamptz NOT NULL DEFAULT now(),
     PRIMARY KEY (id_execucao, nome)
 );
+CREATE INDEX ON transferegov.verificacao (nome, id_execucao);
 
 CREATE TABLE transferegov.trabalhador (
     id          text PRIMARY KEY,

@@ -87,6 +87,7 @@ var Verificacao = &Table{
 		column("esperado", Text, "O que a verificação exige, em palavras."),
 		column("encontrado", Text, "O que ela achou, em palavras."),
 		column("amostra", TextArray, "Chaves de algumas linhas que a violam, por onde começar a investigar."),
+		column("base", Text, "O que a execução seguinte precisa saber dos dados desta: a contagem das tabelas, ou um resumo que, se igual, dispensa refazer a verificação."),
 		column("verificada_em", TimestampTZ, "Quando a verificação correu."),
 	},
 }

@@ -24,6 +24,8 @@ type Config struct {
 	Transferegov Transferegov `key:"transferegov"`
 	Relatorio    Relatorio    `key:"relatorio"`
 	BBAgil       BBAgil       `key:"bbagil"`
+	Quality      Quality      `key:"quality"`
+	Export       Export       `key:"export"`
 	Retry        Retry        `key:"retry"`
 	Worker       Worker       `key:"worker"`
 	Schedule     Schedule     `key:"schedule"`
@@ -113,6 +115,17 @@ type BBAgil struct {
 	Timeout           time.Duration `key:"timeout" check:"positive"`
 }
 
+// Quality says how much the checks let pass. Both are shares, from 0 to 1.
+type Quality struct {
+	Tolerance float64 `key:"tolerance"`
+	MaxShrink float64 `key:"max_shrink"`
+}
+
+// Export says where Parquet files go: to Dir, or to the object store if it is empty.
+type Export struct {
+	Dir string `key:"dir"`
+}
+
 // Retry bounds every wait between tries, in the clients and the queue alike.
 type Retry struct {
 	MinWait     time.Duration `key:"min_wait" check:"positive"`
@@ -175,6 +188,7 @@ func Default() *Config {
 			Concurrency:       5,
 			Timeout:           30 * time.Second,
 		},
+		Quality: Quality{Tolerance: 0.05, MaxShrink: 0.2},
 		Retry: Retry{
 			MinWait:     time.Second,
 			MaxWait:     5 * time.Minute,

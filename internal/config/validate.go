@@ -62,6 +62,8 @@ func (c *Config) validate() error {
 		"database.max_connections", "must be at least %d", minConnections)
 	f.unless(c.Retry.MinWait <= c.Retry.MaxWait, "retry.min_wait", "%s is more than retry.max_wait, %s", c.Retry.MinWait, c.Retry.MaxWait)
 	f.unless(slices.Contains([]string{"auto", "text", "json"}, c.Log.Format), "log.format", "%q is not one of auto, text, json", c.Log.Format)
+	f.unless(c.Quality.Tolerance < 1, "quality.tolerance", "must be a share below 1, such as 0.05 for 5%%")
+	f.unless(c.Quality.MaxShrink < 1, "quality.max_shrink", "must be a share below 1, such as 0.2 for 20%%")
 	c.Storage.validate(&f)
 	c.Transferegov.validate(&f)
 	c.Relatorio.validate(&f)

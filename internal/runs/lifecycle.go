@@ -94,6 +94,9 @@ func Cancel(ctx context.Context, pool *pgxpool.Pool, id int64) error {
 			if _, err := CancelJobs(ctx, tx, id, ""); err != nil {
 				return err
 			}
+			if err := countViews(ctx, tx, id); err != nil {
+				return err
+			}
 			_, err = tx.Exec(ctx, cancelSQL, id)
 			return err
 		})
@@ -110,6 +113,9 @@ func Finish(ctx context.Context, tx pgx.Tx, run Run) (Status, error) {
 		return "", err
 	}
 	if err := supersedeFailures(ctx, tx, run); err != nil {
+		return "", err
+	}
+	if err := countViews(ctx, tx, run.ID); err != nil {
 		return "", err
 	}
 	var status Status

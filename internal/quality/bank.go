@@ -1,0 +1,55 @@
+package quality
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/schemas"
+)
+
+var (
+	unusableAccountsSQL = schemas.SQL(`
+		SELECT (numero_agencia_plano_acao_dado_bancario ~ '[1-9]' AND numero_conta_plano_acao_dado_bancario ~ '[1-9]') IS NOT TRUE,
+			format('plano %s, conta %s', id_plano_acao, id_plano_acao_dado_bancario)
+		FROM {{.Conta}}`)
+	// Of an account's answers, the latest month's says how it stands.
+	refusedAccountsSQL = schemas.SQL(`
+		SELECT max(periodo_inicial COLLATE "C") = max(periodo_inicial COLLATE "C") FILTER (WHERE mensagem_erro LIKE '%onta corrente inv%'),
+			format('plano %s, conta %s', id_plano_acao, id_plano_acao_dado_bancario)
+		FROM {{.ControleExtrato}} GROUP BY id_plano_acao, id_plano_acao_dado_bancario`)
+	movementsReadSQL = schemas.SQL(`
+		SELECT coalesce(to_char(max(iniciada_em) AT TIME ZONE 'UTC', 'YYYY-MM-DD'), '') FROM {{.Execucao}} WHERE cadeia = $1 AND status IN ('ok', 'aviso')`)
+	statementsSQL = fmt.Sprintf(sqlFile("statements"), "abs("+number("value")+")", number("valor_lancamento_gestao_financeira"))
+)
+
+func unusableAccounts() check {
+	return query{
+		name: "contas_inutilizaveis", expected: "a branch and a number in every registered account",
+		fault: "accounts lack one, so the bank cannot be asked about them", sql: unusableAccountsSQL,
+	}.check()
+}
+
+func refusedAccounts() check {
+	return query{
+		name: "contas_recusadas", expected: "no account that the bank calls invalid",
+		fault: "accounts are invalid to the bank", sql: refusedAccountsSQL,
+	}.check()
+}
+
+func (s *survey) statements() check {
+	since, tolerance := string(s.cfg.BBAgil.Desde), s.cfg.Quality.Tolerance
+	return check{
+		name:     "extratos_e_lancamentos",
+		expected: fmt.Sprintf("each account's monthly debits and credits within %s of the public movements, from %s", percent(tolerance), since),
+		find: func(ctx context.Context, tx pgx.Tx) (finding, error) {
+			var readOn string
+			if err := tx.QueryRow(ctx, movementsReadSQL, runs.Movimentacoes).Scan(&readOn); err != nil || readOn == "" {
+				return finding{found: "not compared: no run of movimentacoes has loaded the public movements yet"}, err
+			}
+			return query{fault: "account-months with entries differ", sql: statementsSQL, args: []any{since, readOn, tolerance}}.find(ctx, tx)
+		},
+	}
+}

@@ -1,0 +1,92 @@
+package quality
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/schemas"
+	"github.com/minc-etl/minc-etl/territorio"
+)
+
+var (
+	sourceTotalsSQL = schemas.SQL(`
+		SELECT na_fonte <> armazenados, format('%s %s: %s at the source, %s stored', tabela, assunto, na_fonte, armazenados)
+		FROM {{.TotalFonte}} WHERE id_execucao = $1`)
+	listedAttachmentsSQL = schemas.SQL(`
+		SELECT qtd_anexos <> coalesce(stored, 0), format('relatorio %s: %s listed, %s stored', id_relatorio_gestao, qtd_anexos, coalesce(stored, 0))
+		FROM {{.ControleListagem}}
+		LEFT JOIN (SELECT id_relatorio_gestao, count(*) AS stored FROM {{.Anexo}} GROUP BY 1) AS anexos USING (id_relatorio_gestao)`)
+	programsSQL = schemas.SQL(`
+		SELECT sigla IS NULL OR chave IS NOT NULL, 'programa ' || id_programa || CASE
+			WHEN chave IS NOT NULL THEN ': the source lacks it' WHEN stored.id_programa IS NULL THEN ': not stored' ELSE ': in no policy' END
+		FROM unnest($1::text[]) AS wanted (id_programa)
+		LEFT JOIN {{.Programa}} AS stored USING (id_programa)
+		LEFT JOIN {{.RegistroAusente}} ON tabela = $2 AND chave = id_programa
+		WHERE $3 OR stored.id_programa IS NOT NULL`)
+	absentPlansSQL = schemas.SQL(`
+		SELECT chave IS NOT NULL, 'plano ' || id_plano_acao
+		FROM {{.Plano}} LEFT JOIN {{.RegistroAusente}} ON tabela = $2 AND chave = id_plano_acao WHERE id_programa = ANY($1)`)
+	recipientsSQL = schemas.SQL(`
+		SELECT id_plano_acao, coalesce(descricao_tipo_unidade_ente_plano_acao, ''), coalesce(nome_ente_recebedor_plano_acao, ''),
+			coalesce(codigo_ibge_municipio_ente_recebedor_plano_acao, ''), coalesce(uf_ente_recebedor_plano_acao, '')
+		FROM {{.Plano}} ORDER BY 1`)
+)
+
+func (s *survey) sourceTotals() check {
+	return query{
+		name: "totais_da_fonte", expected: "as many rows stored as each listing of the API says it has",
+		fault: "listings differ", sql: sourceTotalsSQL, args: []any{s.run.ID},
+	}.check()
+}
+
+func listedAttachments() check {
+	return query{
+		name: "anexos_listados", expected: "as many attachments stored as the portal lists for each report",
+		fault: "reports differ", sql: listedAttachmentsSQL,
+	}.check()
+}
+
+func (s *survey) programsInScope() []string {
+	if len(s.run.Scope.Programas) > 0 {
+		return runs.Texts(s.run.Scope.Programas)
+	}
+	return runs.Texts(s.cfg.Transferegov.ProgramasIDs)
+}
+
+func (s *survey) programs() check {
+	askedForAll := !s.run.Scope.Retry && len(s.run.Scope.Anexos) == 0
+	return query{
+		name: "programas", expected: "every program in scope stored, and mapped to a policy",
+		fault: "programs are missing or unmapped", sql: programsSQL, args: []any{s.programsInScope(), schemas.Programa.String(), askedForAll},
+	}.check()
+}
+
+func (s *survey) absentPlans() check {
+	return query{
+		name: "planos_ausentes", expected: "every stored plan of the programs in scope still at the source",
+		fault: "plans are no longer listed", sql: absentPlansSQL, args: []any{s.programsInScope(), schemas.Plano.String()},
+	}.check()
+}
+
+func territory() check {
+	return check{
+		name: "territorio", expected: "each plan's unit type, name, IBGE code and UF in agreement",
+		find: func(ctx context.Context, tx pgx.Tx) (finding, error) {
+			var (
+				id       string
+				evidence territorio.Recebedor
+				doubtful []string
+			)
+			rows, _ := tx.Query(ctx, recipientsSQL) // ForEachRow reports the error
+			tag, err := pgx.ForEachRow(rows, []any{&id, &evidence.TipoUnidade, &evidence.Nome, &evidence.CodigoIBGE, &evidence.UF}, func() error {
+				if len(territorio.Resolve(evidence).Warnings) > 0 {
+					doubtful = append(doubtful, "plano "+id)
+				}
+				return nil
+			})
+			return tally(int64(len(doubtful)), tag.RowsAffected(), "plans have evidence that disagrees", doubtful), err
+		},
+	}
+}

@@ -1,0 +1,79 @@
+package quality
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/minc-etl/minc-etl/schemas"
+)
+
+var (
+	unreadFilesSQL = schemas.SQL(`
+		SELECT coalesce(status, 'pendente') IN ('pendente', 'erro'), format('anexo %s: %s', id, coalesce(status, 'pendente'))
+		FROM {{.Anexo}} LEFT JOIN {{.ControleAnexo}} ON id_anexo = id WHERE lower(nome) LIKE ANY($1) OR status IS NOT NULL`)
+	refusedFilesSQL  = schemas.SQL(`SELECT status = 'recusado', format('anexo %s: %s', id_anexo, motivo) FROM {{.ControleAnexo}}`)
+	repeatedFilesSQL = sqlFile("repeated_files")
+	// Sheets go by number: their names are typed by people.
+	unroutedSheetsSQL = schemas.SQL(`
+		SELECT descartes ? 'sem_rota', format('anexo %s, sheet %s: %s rows', id_anexo, indice_aba + 1, linhas_lidas) FROM {{.ControleAba}}`)
+	statedTotalsSQL = schemas.SQL(`
+		SELECT abs(total_declarado - total_registros) > 1, format('anexo %s, sheet %s', id_anexo, indice_aba + 1)
+		FROM {{.ControleAba}} WHERE total_declarado IS NOT NULL`)
+	rowsReadSQL = fmt.Sprintf(sqlFile("rows_read"), rowsByAttachment())
+	overpaidSQL = fmt.Sprintf(sqlFile("overpaid"), number("valor_total_plano_acao"))
+)
+
+func rowsByAttachment() string {
+	var counts []string
+	for _, table := range schemas.Planilhas() {
+		counts = append(counts, "SELECT id_anexo, count(*) FROM "+table.Ident()+" GROUP BY id_anexo")
+	}
+	return strings.Join(counts, " UNION ALL ")
+}
+
+func (s *survey) unreadFiles() check {
+	names := []string{}
+	for _, extension := range s.cfg.Relatorio.Extensoes {
+		names = append(names, "%."+extension)
+	}
+	return query{
+		name: "planilhas_pendentes", expected: "every listed spreadsheet downloaded and read",
+		fault: "spreadsheets are not", sql: unreadFilesSQL, args: []any{names},
+	}.check()
+}
+
+func refusedFiles() check {
+	return query{name: "planilhas_recusadas", expected: "no spreadsheet refused", fault: "spreadsheets were refused", sql: refusedFilesSQL}.check()
+}
+
+func repeatedFiles() check {
+	return query{
+		name: "arquivos_repetidos", expected: "no file attached twice to one plan",
+		fault: "files are attached more than once", sql: repeatedFilesSQL,
+	}.check()
+}
+
+func unroutedSheets() check {
+	return query{name: "abas_sem_rota", expected: "every sheet with content recognised", fault: "sheets were not routed", sql: unroutedSheetsSQL}.check()
+}
+
+func statedTotals() check {
+	return query{
+		name: "totais_das_abas", expected: "each sheet's stated total within R$ 1 of the sum of its records",
+		fault: "sheets that state a total differ", sql: statedTotalsSQL,
+	}.check()
+}
+
+func rowsRead() check {
+	return query{
+		name: "linhas_lidas", expected: "every row read from a file either in a table or set aside",
+		fault: "files do not add up", sql: rowsReadSQL, reads: append(schemas.Planilhas(), schemas.ControleAba, schemas.LinhaDescartada),
+	}.check()
+}
+
+func overpaid() check {
+	return query{
+		name: "pagamentos_acima_do_plano", expected: "each plan's listed payments within its total value",
+		fault: "plans that list payments pay more", sql: overpaidSQL, reads: append([]*schemas.Table{schemas.Plano}, schemas.Contemplado.Sources...),
+	}.check()
+}
