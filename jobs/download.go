@@ -77,14 +77,26 @@ func (w *Worker) download(ctx context.Context, s *step, t downloadTask) error {
 		if arquivo.Status == load.Pendente {
 			tx.emit(extractTask{base: t.base, Anexo: t.Anexo, Fresh: true})
 		}
-		return load.SavePath(ctx, tx.Tx, arquivo)
+		if err := load.SavePath(ctx, tx.Tx, arquivo); err != nil {
+			return err
+		}
+		return w.loader.ArchiveDownload(ctx, tx.Tx, arquivo)
 	})
 }
 
 func (w *Worker) refuseDownload(ctx context.Context, s *step, arquivo load.Arquivo, reason workbook.Reason, cause string) error {
 	arquivo.Status, arquivo.Motivo, arquivo.Detalhe = load.Recusado, string(reason), cause
 	arquivo.Baixar, arquivo.Hash, arquivo.VersaoExtrator = true, "", w.extractor
-	return s.commit(ctx, func(tx *stepTx) error { return saveRefusal(ctx, tx, arquivo) })
+	return w.commitRefusal(ctx, s, arquivo)
+}
+
+func (w *Worker) commitRefusal(ctx context.Context, s *step, arquivo load.Arquivo) error {
+	return s.commit(ctx, func(tx *stepTx) error {
+		if err := saveRefusal(ctx, tx, arquivo); err != nil {
+			return err
+		}
+		return w.loader.ArchiveDownload(ctx, tx.Tx, arquivo)
+	})
 }
 
 func saveRefusal(ctx context.Context, tx *stepTx, arquivo load.Arquivo) error {
@@ -100,13 +112,15 @@ func (w *Worker) failDownload(ctx context.Context, s *step, arquivo load.Arquivo
 	arquivo.Baixar, arquivo.Detalhe = true, cause.Error()
 	if arquivo.FalhasSeguidas >= runsUntilUnavailable {
 		arquivo.Status, arquivo.Motivo, arquivo.Hash = load.Recusado, load.Indisponivel, ""
-		return s.commit(ctx, func(tx *stepTx) error { return saveRefusal(ctx, tx, arquivo) })
+		return w.commitRefusal(ctx, s, arquivo)
 	}
 	arquivo.Status, arquivo.Motivo = load.Erro, ""
 	return s.commit(ctx, func(tx *stepTx) error {
 		tx.fail(cause)
-		_, err := load.SaveControl(ctx, tx.Tx, arquivo)
-		return err
+		if _, err := load.SaveControl(ctx, tx.Tx, arquivo); err != nil {
+			return err
+		}
+		return w.loader.ArchiveDownload(ctx, tx.Tx, arquivo)
 	})
 }
 

@@ -50,11 +50,11 @@ func (w *Worker) extract(ctx context.Context, s *step, t extractTask) error {
 	if !found {
 		return s.commit(ctx, func(*stepTx) error { return nil })
 	}
-	if rescues := gjson.GetBytes(s.job.Metadata, "rescues").Int(); rescues >= maxRescues {
-		return failExtraction(ctx, s, arquivo, fmt.Errorf("%d workers died while reading this file; check their memory limit", rescues))
+	if err := s.killsWorkers(); err != nil {
+		return failExtraction(ctx, s, arquivo, err)
 	}
 
-	err = w.extractStored(ctx, s, arquivo)
+	err = w.extractStored(ctx, s, arquivo, s.commit)
 	switch {
 	case errors.Is(err, objectstore.ErrNotFound) && !t.Fresh:
 		arquivo.Status, arquivo.Motivo, arquivo.Baixar = load.Pendente, "", true
@@ -72,6 +72,13 @@ func (w *Worker) extract(ctx context.Context, s *step, t extractTask) error {
 	return err
 }
 
+func (s *step) killsWorkers() error {
+	if rescues := gjson.GetBytes(s.job.Metadata, "rescues").Int(); rescues >= maxRescues {
+		return fmt.Errorf("%d workers died while reading this file; check their memory limit", rescues)
+	}
+	return nil
+}
+
 func failExtraction(ctx context.Context, s *step, arquivo load.Arquivo, cause error) error {
 	arquivo.Status, arquivo.Motivo, arquivo.Detalhe = load.Erro, "", cause.Error()
 	return s.commit(ctx, func(tx *stepTx) error {
@@ -81,7 +88,10 @@ func failExtraction(ctx context.Context, s *step, arquivo load.Arquivo, cause er
 	})
 }
 
-func (w *Worker) extractStored(ctx context.Context, s *step, arquivo load.Arquivo) error {
+// committer is [step.commit] or [step.checkpoint].
+type committer func(context.Context, func(*stepTx) error) error
+
+func (w *Worker) extractStored(ctx context.Context, s *step, arquivo load.Arquivo, commit committer) error {
 	var file filebuf.Buffer
 	defer file.Reset()
 	if err := s.patiently(ctx, func() error { return w.fetchStored(ctx, &arquivo, &file) }); err != nil {
@@ -93,7 +103,7 @@ func (w *Worker) extractStored(ctx context.Context, s *step, arquivo load.Arquiv
 
 	if arquivo.Politica == load.Outros {
 		arquivo.Status = load.SemTabela
-		return commitSheets(ctx, s, arquivo, func(tx *stepTx) ([]sheetstore.Written, error) {
+		return commitSheets(ctx, commit, arquivo, func(tx *stepTx) ([]sheetstore.Written, error) {
 			if !hadRows {
 				return nil, nil
 			}
@@ -106,7 +116,7 @@ func (w *Worker) extractStored(ctx context.Context, s *step, arquivo load.Arquiv
 	result, err := extraction.Read(ctx, file.Reader(), file.Size(), options)
 	if refusal, ok := errors.AsType[*workbook.Refusal](err); ok {
 		arquivo.Status, arquivo.Motivo, arquivo.Detalhe = load.Recusado, string(refusal.Reason), refusal.Cause
-		return s.commit(ctx, func(tx *stepTx) error {
+		return commit(ctx, func(tx *stepTx) error {
 			return errors.Join(saveRefusal(ctx, tx, arquivo), load.SavePath(ctx, tx.Tx, arquivo))
 		})
 	}
@@ -122,7 +132,7 @@ func (w *Worker) extractStored(ctx context.Context, s *step, arquivo load.Arquiv
 	if slices.ContainsFunc(result.Sheets, func(sheet *relatorio.Aba) bool { return sheet.Loaded > 0 }) {
 		arquivo.Status = load.Extraido
 	}
-	return commitSheets(ctx, s, arquivo, func(tx *stepTx) ([]sheetstore.Written, error) {
+	return commitSheets(ctx, commit, arquivo, func(tx *stepTx) ([]sheetstore.Written, error) {
 		return prepared.Write(ctx, tx, sheetstore.Anexo{
 			ID: arquivo.ID, IDRelatorio: arquivo.Relatorio, IDPlano: arquivo.Plano, IDPrograma: arquivo.Programa, CodIBGE: arquivo.CodIBGE,
 			URL: w.portal.DownloadURL(arquivo.ID), Nome: arquivo.Nome, NomeArquivo: arquivo.Key(),
@@ -159,8 +169,8 @@ func (w *Worker) fetchStored(ctx context.Context, arquivo *load.Arquivo, file *f
 	return nil
 }
 
-func commitSheets(ctx context.Context, s *step, arquivo load.Arquivo, write func(*stepTx) ([]sheetstore.Written, error)) error {
-	return s.commit(ctx, func(tx *stepTx) error {
+func commitSheets(ctx context.Context, commit committer, arquivo load.Arquivo, write func(*stepTx) ([]sheetstore.Written, error)) error {
+	return commit(ctx, func(tx *stepTx) error {
 		if found, err := load.SaveControl(ctx, tx.Tx, arquivo); err != nil || !found {
 			return err
 		}

@@ -26,6 +26,7 @@ var chains = map[runs.Stage]chain{
 		first:    (*Worker).firstOfProgramas,
 		conclude: (*Worker).concludeProgramas,
 	},
+	runs.Replay: {queues: []string{queueExtraction}, first: (*Worker).firstOfReplay},
 	runs.Movimentacoes: {
 		queues:   []string{runs.ServiceAPI},
 		first:    (*Worker).firstOfMovimentacoes,
@@ -51,6 +52,9 @@ func (t startTask) item() string    { return "start of " + string(t.From) }
 
 // A retry that could not start has left its backlog to be cleared, so ask for everything.
 func (t startTask) again() task {
+	if t.From == runs.Replay {
+		return nil // only the command may start one
+	}
 	t.Scope.Retry = false
 	return t
 }

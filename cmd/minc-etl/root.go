@@ -47,6 +47,7 @@ Exit status: 0 done, 1 something is not loaded or a check failed, 2 bad usage or
 		newMigrateCommand(a),
 		newPauseCommand(a),
 		newPsqlCommand(a),
+		newReplayCommand(a),
 		newResumeCommand(a),
 		newRetryCommand(a),
 		newRunCommand(a),

@@ -58,8 +58,11 @@ func printSummary(stdout io.Writer, report runs.Report) error {
 	printChecks(out, report.Checks)
 	printNotes(out, "Failures", report.Failures)
 	if len(report.Failures) > 0 {
-		fmt.Fprintf(out, "\nMend the cause, then `minc-etl retry` asks for what failed; so does the next run.\n"+
-			"Every failure is in %s, under id_execucao = %d.\n", schemas.Ocorrencia, report.ID)
+		remedy := "`minc-etl retry` asks for what failed; so does the next run"
+		if report.Stage == runs.Replay {
+			remedy = "`minc-etl replay` finishes the database"
+		}
+		fmt.Fprintf(out, "\nMend the cause, then %s.\nEvery failure is in %s, under id_execucao = %d.\n", remedy, schemas.Ocorrencia, report.ID)
 	}
 	return out.Flush()
 }

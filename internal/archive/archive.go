@@ -11,7 +11,6 @@ import (
 	"fmt"
 	"io"
 	"iter"
-	"net/url"
 	"sync"
 	"time"
 
@@ -26,13 +25,10 @@ import (
 // Bucket holds the archive.
 const Bucket = "respostas"
 
-const (
-	formatVersion = 1
-	keyTime       = "20060102T150405.000000Z"
-)
+const formatVersion = 1
 
-// Header is the first line of an archived object. Each answer follows it as a
-// JSON value, byte for byte as it came, and a line break.
+// Header says what an entry answers. With the [Effect] it makes the first line
+// of an archived object; each answer follows, byte for byte as it came, and a line break.
 type Header struct {
 	Version int `json:"versao"`
 	// Kind names the endpoint, and Subject what was asked of it.
@@ -45,9 +41,32 @@ type Header struct {
 	Whole bool `json:"completa"`
 }
 
-// Entry is one listing, or one answer of the bank.
+// Effect is what the load decided, where the answers alone do not tell. It
+// plays no part in whether an answer is unchanged.
+type Effect struct {
+	// Skipped rows were listed but not written.
+	Skipped []string `json:"ignorados,omitempty"`
+	Removed []string `json:"removidos,omitempty"`
+	// Cleared rows lost all that hung from them.
+	Cleared []string `json:"esvaziados,omitempty"`
+	// Absent programs or plans were kept although the answer lacks them.
+	Absent []string `json:"ausentes,omitempty"`
+	// Replaces is true of a downloaded file whose attachment already had rows.
+	Replaces bool `json:"substitui,omitempty"`
+	// AskedAt is when the bank was called.
+	AskedAt time.Time `json:"consultado_em,omitzero"`
+}
+
+type firstLine struct {
+	Header
+	Effect
+	Sizes []int `json:"tamanhos"`
+}
+
+// Entry is one listing, one answer of the bank, or the outcome of one download.
 type Entry struct {
 	Header
+	Effect
 	Bodies iter.Seq2[string, error]
 }
 
@@ -74,7 +93,8 @@ var compressors = sync.Pool{New: func() any {
 func Save(ctx context.Context, tx pgx.Tx, objects objectstore.Store, entry Entry, changedRows bool) (stored bool, err error) {
 	entry.Version = formatVersion
 	hash := sha256.New()
-	if err := entry.writeTo(hash); err != nil {
+	sizes, err := write(hash, entry.Header, entry.Bodies)
+	if err != nil {
 		return false, err
 	}
 	var at time.Time
@@ -91,27 +111,29 @@ func Save(ctx context.Context, tx pgx.Tx, objects objectstore.Store, entry Entry
 	compressor := compressors.Get().(*gzip.Writer)
 	defer compressors.Put(compressor)
 	compressor.Reset(&object)
-	if err := errors.Join(entry.writeTo(compressor), compressor.Close()); err != nil {
+	_, err = write(compressor, firstLine{entry.Header, entry.Effect, sizes}, entry.Bodies)
+	if err := errors.Join(err, compressor.Close()); err != nil {
 		return false, err
 	}
-	key := entry.Kind + "/" + url.QueryEscape(entry.Subject) + "_" + at.UTC().Format(keyTime) + ".json.gz"
+	key := Ref{Kind: entry.Kind, Subject: entry.Subject, At: at}.Key()
 	if err := objects.Put(ctx, Bucket, key, object.Reader(), object.Size()); err != nil {
 		return false, fmt.Errorf("archiving the answer: %w", err)
 	}
 	return true, nil
 }
 
-func (e Entry) writeTo(out io.Writer) error {
-	if err := json.NewEncoder(out).Encode(e.Header); err != nil {
-		return err
+func write[Line Header | firstLine](out io.Writer, line Line, bodies iter.Seq2[string, error]) (sizes []int, err error) {
+	if err := json.NewEncoder(out).Encode(line); err != nil {
+		return nil, err
 	}
-	for body, err := range e.Bodies {
+	for body, err := range bodies {
 		if err != nil {
-			return err
+			return nil, err
 		}
 		if _, err := out.Write(append([]byte(body), '\n')); err != nil {
-			return err
+			return nil, err
 		}
+		sizes = append(sizes, len(body))
 	}
-	return nil
+	return sizes, nil
 }

@@ -69,7 +69,7 @@ func (l *Loader) Anexos(ctx context.Context, tx runs.Tx, in Input) error {
 	kept := in.Total == 0 && len(gone) > 0
 	if kept {
 		tx.Warn("relatorio "+relatorio, "the portal lists no attachments where it had some, so none was removed")
-	} else if err := remove(ctx, tx, in, gone); err != nil {
+	} else if err := remove(ctx, tx, &in, gone); err != nil {
 		return err
 	}
 	if err := recordListing(ctx, tx, relatorio, in); err != nil {

@@ -40,7 +40,7 @@ func Bucket(politica string) string { return "anexos-" + politica }
 
 // Arquivo is an attachment, where it belongs, and what has become of its file. "" is NULL.
 type Arquivo struct {
-	ID, Nome, Caminho                   string
+	ID, Nome, Versao, Caminho           string
 	Relatorio, Plano, Programa, CodIBGE string
 	Controle
 	// Politica follows from Programa and the configuration.

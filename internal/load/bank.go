@@ -37,7 +37,9 @@ type BankInput struct {
 	*bbagil.Answer
 	// AskedAt goes into the checkpoint. It must not be later than the call.
 	AskedAt time.Time
-	writer  *store.Writer
+	// Replayed is true if the answer comes from the archive.
+	Replayed bool
+	writer   *store.Writer
 }
 
 // BankResult says what an answer leaves to be asked.
@@ -46,6 +48,9 @@ type BankResult struct {
 	Batches []string
 	// Doubted are the months that may have gained or lost a transaction to this one. See [Reopen].
 	Doubted []bbagil.Month
+	// Orphan is true of sub-transactions that were left out for want of their batch.
+	Orphan  bool
+	cleared []string // the transactions that lost their sub-transactions
 }
 
 // PrepareBank adds the columns that the answer needs. Call it before the transaction.
@@ -63,6 +68,7 @@ func (l *Loader) Bank(ctx context.Context, tx runs.Tx, in BankInput) (result Ban
 	var applied bool
 	if in.Batch != "" {
 		applied, err = applyBatch(ctx, tx, in)
+		result.Orphan = !applied
 	} else {
 		result, err = applyStatement(ctx, tx, in)
 		applied = true
@@ -78,12 +84,12 @@ func (l *Loader) Bank(ctx context.Context, tx runs.Tx, in BankInput) (result Ban
 		}
 		return result, saveCheckpoint(ctx, tx, in.Question, in.AskedAt, bbagil.SemDados, "0", message)
 	}
-	if err := saveCheckpoint(ctx, tx, in.Question, in.AskedAt, bbagil.OK, strconv.Itoa(len(in.Rows)), ""); err != nil {
+	if err := saveCheckpoint(ctx, tx, in.Question, in.AskedAt, bbagil.OK, strconv.Itoa(len(in.Rows)), ""); err != nil || in.Replayed {
 		return result, err
 	}
 	return result, l.Archive(ctx, tx, in.Table(), archive.Entry{
 		Header: archive.Header{Kind: in.Path(), Subject: in.Subject(), Asked: in.Values(), Whole: true},
-		Bodies: archive.One(in.Body),
+		Effect: archive.Effect{Cleared: result.cleared, AskedAt: in.AskedAt.UTC()}, Bodies: archive.One(in.Body),
 	})
 }
 

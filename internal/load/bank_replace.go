@@ -75,6 +75,7 @@ func applyStatement(ctx context.Context, tx runs.Tx, in BankInput) (result BankR
 			result.Doubted = append(result.Doubted, other)
 		}
 	}
+	result.cleared = noLongerBatches
 	if len(gone) > 0 {
 		result.Doubted = append(result.Doubted, in.Month-1, in.Month+1)
 	}

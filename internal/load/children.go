@@ -36,7 +36,7 @@ func (l *Loader) Children(ctx context.Context, tx runs.Tx, in Input) error {
 	if err != nil {
 		return err
 	}
-	kept, err := removeIfPlausible(ctx, tx, in, in.lacking(stored), len(stored))
+	kept, err := removeIfPlausible(ctx, tx, &in, in.lacking(stored), len(stored))
 	if err != nil {
 		return err
 	}
@@ -58,12 +58,11 @@ func (l *Loader) Relatorios(ctx context.Context, tx runs.Tx, in Input) error {
 		return err
 	}
 	gone := in.lacking(stored)
-	leftOut := 0
 	result, err := write(ctx, tx, in, func(row record.Row) bool {
-		if slices.Contains(types, row["tipo_relatorio_gestao"]) {
+		if in.Replayed != nil || slices.Contains(types, row["tipo_relatorio_gestao"]) {
 			return true
 		}
-		leftOut++
+		in.effect.Skipped = append(in.effect.Skipped, row["id_relatorio_gestao"])
 		// One that is stored under a type no longer configured stays; this one has changed type.
 		if id := row["id_relatorio_gestao"]; row["tipo_relatorio_gestao"] != "" && slices.Contains(wanted, id) {
 			gone = append(gone, id)
@@ -73,7 +72,7 @@ func (l *Loader) Relatorios(ctx context.Context, tx runs.Tx, in Input) error {
 	if err != nil {
 		return err
 	}
-	if len(in.Fields) > 0 && !slices.Contains(in.Fields.Names(), "tipo_relatorio_gestao") {
+	if in.Replayed == nil && len(in.Fields) > 0 && !slices.Contains(in.Fields.Names(), "tipo_relatorio_gestao") {
 		tx.Fail(tx.Stage, schemas.Relatorio.String(), "the source no longer says what type a report is, so none was loaded", runs.Job{})
 	}
 	if err := ForgetListings(ctx, tx, result.Updated); err != nil {
@@ -82,18 +81,18 @@ func (l *Loader) Relatorios(ctx context.Context, tx runs.Tx, in Input) error {
 	if err := handDownToSheets(ctx, tx, "r.id_relatorio_gestao", result.Updated); err != nil {
 		return err
 	}
-	kept, err := removeIfPlausible(ctx, tx, in, gone, len(stored))
+	kept, err := removeIfPlausible(ctx, tx, &in, gone, len(stored))
 	if err != nil {
 		return err
 	}
 	if wanted, err = store.Strings(ctx, tx, wantedRelatoriosSQL, planos, types); err != nil {
 		return err
 	}
-	tx.Total(in.Table, in.subject(), int64(in.Total-leftOut), int64(len(wanted)))
+	in.total(tx, in.Total-len(in.effect.Skipped), len(wanted))
 	return l.archiveListing(ctx, tx, in, kept)
 }
 
-func removeIfPlausible(ctx context.Context, tx runs.Tx, in Input, gone []string, stored int) (kept bool, err error) {
+func removeIfPlausible(ctx context.Context, tx runs.Tx, in *Input, gone []string, stored int) (kept bool, err error) {
 	if len(gone) > plausibleLoss && 2*len(gone) > stored {
 		planos := in.Filter["id_plano_acao"]
 		tx.Warn("planos "+planos[0]+" to "+planos[len(planos)-1],

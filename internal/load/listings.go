@@ -2,6 +2,7 @@ package load
 
 import (
 	"context"
+	"time"
 
 	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/internal/store"
@@ -15,7 +16,7 @@ var (
 	// An empty listing counts only once its run has seen that the portal works.
 	recordListingSQL = schemas.SQL(`
 		INSERT INTO {{.ControleListagem}} (id_relatorio_gestao, id_execucao, qtd_anexos, listado_em)
-		VALUES ($1, $2, $3, CASE WHEN $4 THEN now() END)
+		VALUES ($1, $2, $3, CASE WHEN $4 THEN coalesce($5, now()) END)
 		ON CONFLICT (id_relatorio_gestao) DO UPDATE
 		SET id_execucao = excluded.id_execucao, qtd_anexos = excluded.qtd_anexos, listado_em = excluded.listado_em`)
 	forgetListingsSQL = schemas.SQL(`DELETE FROM {{.ControleListagem}} WHERE id_relatorio_gestao = ANY($1)`)
@@ -25,7 +26,11 @@ var (
 )
 
 func recordListing(ctx context.Context, tx runs.Tx, relatorio string, in Input) error {
-	_, err := tx.Exec(ctx, recordListingSQL, relatorio, tx.Run, in.Total, in.Total > 0 && in.Incomplete() == nil)
+	var archivedAt *time.Time
+	if in.Replayed != nil {
+		archivedAt = &in.Replayed.At
+	}
+	_, err := tx.Exec(ctx, recordListingSQL, relatorio, tx.Run, in.Total, in.Total > 0 && in.Incomplete() == nil, archivedAt)
 	return err
 }
 

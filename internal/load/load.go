@@ -10,6 +10,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
@@ -45,7 +46,18 @@ type Input struct {
 	// Kind is the endpoint that gave the listing, and Filter what it was asked.
 	Kind   string
 	Filter transferegov.Filter
-	writer *store.Writer
+	// Replayed is set if the listing comes from the archive.
+	Replayed *Replayed
+	writer   *store.Writer
+	effect   archive.Effect
+}
+
+// Replayed says how much of an archived listing still stands. What was removed
+// or kept is settled by then, so such a listing only writes rows, and is not archived again.
+type Replayed struct {
+	At time.Time
+	// Current reports whether the listing holds the row's newest version.
+	Current func(key string) bool
 }
 
 // Prepare adds the columns that the listing needs. Call it before the transaction.
@@ -81,7 +93,9 @@ func write(ctx context.Context, tx runs.Tx, in Input, complete func(record.Row) 
 		if err != nil {
 			return all, err
 		}
-		result, err := in.writer.Upsert(ctx, tx, slices.DeleteFunc(rows, func(row record.Row) bool { return !complete(row) }))
+		result, err := in.writer.Upsert(ctx, tx, slices.DeleteFunc(rows, func(row record.Row) bool {
+			return in.Replayed != nil && !in.Replayed.Current(row[in.Table.Key[0]]) || !complete(row)
+		}))
 		if err != nil {
 			return all, err
 		}
@@ -96,7 +110,7 @@ func write(ctx context.Context, tx runs.Tx, in Input, complete func(record.Row) 
 // Archive keeps an entry in the object store, after its rows were applied to
 // table and before they commit.
 func (l *Loader) Archive(ctx context.Context, tx runs.Tx, table *schemas.Table, entry archive.Entry) error {
-	stored, err := archive.Save(ctx, tx, l.objects, entry, tx.Changed(table))
+	stored, err := archive.Save(ctx, tx, l.objects, entry, tx.Changed(table) || tx.Changed(schemas.RegistroAusente))
 	if stored {
 		tx.Count(schemas.RespostaArquivada, runs.Change{Inserted: 1})
 	} else {
@@ -107,9 +121,12 @@ func (l *Loader) Archive(ctx context.Context, tx runs.Tx, table *schemas.Table, 
 
 // archiveListing is [Loader.Archive] for a listing. kept is true if stored rows that it lacks were kept.
 func (l *Loader) archiveListing(ctx context.Context, tx runs.Tx, in Input, kept bool) error {
+	if in.Replayed != nil {
+		return nil
+	}
 	return l.Archive(ctx, tx, in.Table, archive.Entry{
 		Header: archive.Header{Kind: in.Kind, Subject: in.subject(), Asked: in.Filter, Whole: !kept && in.Incomplete() == nil},
-		Bodies: in.Bodies(),
+		Effect: in.effect, Bodies: in.Bodies(),
 	})
 }
 
@@ -146,7 +163,7 @@ func (in Input) storedKeys(ctx context.Context, tx pgx.Tx) ([]string, error) {
 
 // lacking returns those of keys that a complete listing no longer has.
 func (in Input) lacking(keys []string) []string {
-	if in.Incomplete() != nil {
+	if in.Incomplete() != nil || in.Replayed != nil {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Clone(keys), in.Has)
@@ -155,12 +172,19 @@ func (in Input) lacking(keys []string) []string {
 // recordTotal counts the stored rows afresh, for the check against the source's count.
 func (in Input) recordTotal(ctx context.Context, tx runs.Tx, inSource int) error {
 	from, args := in.from()
-	var stored int64
+	var stored int
 	if err := tx.QueryRow(ctx, "SELECT count(*)"+from, args...).Scan(&stored); err != nil {
 		return err
 	}
-	tx.Total(in.Table, in.subject(), int64(inSource), stored)
+	in.total(tx, inSource, stored)
 	return nil
+}
+
+// total records nothing of an archived listing, whose count may be long out of date.
+func (in Input) total(tx runs.Tx, inSource, stored int) {
+	if in.Replayed == nil {
+		tx.Total(in.Table, in.subject(), int64(inSource), int64(stored))
+	}
 }
 
 // Sample names the first few of many keys, for a message.

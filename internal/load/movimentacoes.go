@@ -21,7 +21,7 @@ func MovementsPage(entity transferegov.Entity, number int, page *transferegov.Pa
 
 // Movements applies a [MovementsPage]. A page speaks for no row but its own, so nothing is removed.
 func (l *Loader) Movements(ctx context.Context, tx runs.Tx, in Input) error {
-	if _, err := write(ctx, tx, in, func(record.Row) bool { return true }); err != nil {
+	if _, err := write(ctx, tx, in, func(record.Row) bool { return true }); err != nil || in.Replayed != nil {
 		return err
 	}
 	return l.Archive(ctx, tx, in.Table, archive.Entry{

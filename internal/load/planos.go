@@ -61,11 +61,11 @@ func (l *Loader) Planos(ctx context.Context, tx runs.Tx, in Input) error {
 		return err
 	}
 	missing := in.lacking(stored)
-	if err := markAbsent(ctx, tx, in, missing); err != nil {
+	if err := markAbsent(ctx, tx, &in, missing); err != nil {
 		return err
 	}
 	// Absent plans have a warning of their own, once it is known that they have not just changed program.
-	tx.Total(in.Table, in.subject(), int64(in.Total), int64(len(stored)-len(missing)))
+	in.total(tx, in.Total, len(stored)-len(missing))
 	return l.archiveListing(ctx, tx, in, len(missing) > 0)
 }
 

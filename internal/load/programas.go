@@ -43,7 +43,7 @@ func (l *Loader) Programa(ctx context.Context, tx runs.Tx, in Input, url string)
 	if len(missing) > 0 {
 		tx.Warn("programa "+id, "the API has no such program; check transferegov.programas_ids (what is stored for it stays)")
 	}
-	if err := markAbsent(ctx, tx, in, missing); err != nil {
+	if err := markAbsent(ctx, tx, &in, missing); err != nil {
 		return err
 	}
 	if err := in.recordTotal(ctx, tx, in.Total); err != nil {

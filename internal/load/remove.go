@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/internal/store"
@@ -17,20 +18,30 @@ var (
 		INSERT INTO {{.RegistroRemovido}} (tabela, chave, registro, id_execucao) SELECT $2, %s, %s, $3 FROM gone`)
 	anexosOfSQL  = schemas.SQL(`SELECT id FROM {{.Anexo}} WHERE id_relatorio_gestao = ANY($1) FOR UPDATE`)
 	presentSQL   = schemas.SQL(`DELETE FROM {{.RegistroAusente}} WHERE tabela = $1 AND chave = ANY($2)`)
-	absentSQL    = schemas.SQL(`INSERT INTO {{.RegistroAusente}} (tabela, chave) SELECT $1, unnest($2::text[]) ON CONFLICT DO NOTHING`)
+	absentSQL    = schemas.SQL(`INSERT INTO {{.RegistroAusente}} (tabela, chave, ausente_desde) SELECT $1, unnest($2::text[]), $3 ON CONFLICT DO NOTHING`)
 	controlOfSQL = schemas.SQL(`
 		WITH sheets AS (DELETE FROM {{.ControleAba}} WHERE id_anexo = ANY($1)),
 		     set_aside AS (DELETE FROM {{.LinhaDescartada}} WHERE id_anexo = ANY($1))
 		DELETE FROM {{.ControleAnexo}} WHERE id_anexo = ANY($1)`)
 )
 
-// remove moves rows, and all that hangs from them, to the table of removed rows.
-func remove(ctx context.Context, tx runs.Tx, in Input, keys []string) error {
+// remove is [Remove] for rows that a listing speaks for, and notes them for the archive.
+func remove(ctx context.Context, tx runs.Tx, in *Input, keys []string) error {
 	keys, err := in.stillHere(ctx, tx, keys)
 	if err != nil || len(keys) == 0 {
 		return err
 	}
-	switch in.Table {
+	in.effect.Removed = keys
+	if in.Table == schemas.Relatorio {
+		in.effect.Cleared = keys
+	}
+	return Remove(ctx, tx, in.Table, keys)
+}
+
+// Remove moves goals, accounts, reports or attachments, and all that hangs from
+// them, to the table of removed rows.
+func Remove(ctx context.Context, tx runs.Tx, table *schemas.Table, keys []string) error {
+	switch table {
 	case schemas.Anexo:
 		return removeAnexos(ctx, tx, keys)
 	case schemas.Relatorio:
@@ -45,7 +56,7 @@ func remove(ctx context.Context, tx runs.Tx, in Input, keys []string) error {
 			return err
 		}
 	}
-	return moveOut(ctx, tx, in.Table, in.Table.Key[0], keys)
+	return moveOut(ctx, tx, table, table.Key[0], keys)
 }
 
 // stillHere locks the rows, and leaves out any that another job has just moved
@@ -93,17 +104,25 @@ func moveOut(ctx context.Context, tx runs.Tx, table *schemas.Table, column strin
 }
 
 // markAbsent remembers the programs or plans that are kept although the source lacks them.
-func markAbsent(ctx context.Context, tx runs.Tx, in Input, missing []string) error {
+func markAbsent(ctx context.Context, tx runs.Tx, in *Input, missing []string) (err error) {
 	if len(missing) > 0 && in.Table == schemas.Plano {
-		var err error
 		if missing, err = in.stillHere(ctx, tx, missing); err != nil {
 			return err
 		}
 	}
-	if _, err := tx.Exec(ctx, presentSQL, in.Table.String(), in.Keys()); err != nil || len(missing) == 0 {
+	if _, err := countRemoved(ctx, tx, schemas.RegistroAusente, presentSQL, in.Table.String(), in.Keys()); err != nil || len(missing) == 0 {
 		return err
 	}
 	slices.Sort(missing)
-	_, err := tx.Exec(ctx, absentSQL, in.Table.String(), missing)
+	in.effect.Absent = missing
+	return MarkAbsent(ctx, tx, in.Table, missing, time.Now())
+}
+
+// MarkAbsent records since when the source has lacked some programs or plans, unless that is on record.
+func MarkAbsent(ctx context.Context, tx runs.Tx, table *schemas.Table, keys []string, since time.Time) error {
+	tag, err := tx.Exec(ctx, absentSQL, table.String(), keys, since)
+	if tag.RowsAffected() > 0 {
+		tx.Count(schemas.RegistroAusente, runs.Change{Inserted: tag.RowsAffected()})
+	}
 	return err
 }

@@ -19,7 +19,8 @@ var (
 	startSQL = schemas.SQL(`
 		UPDATE {{.Execucao}} run SET status = 'executando', iniciada_em = now()
 		WHERE id = $1 AND status = 'aguardando' AND NOT EXISTS (
-			SELECT FROM {{.Execucao}} WHERE cadeia = run.cadeia AND terminada_em IS NULL AND (id < run.id OR status = 'executando'))`)
+			SELECT FROM {{.Execucao}} WHERE (cadeia = run.cadeia OR $2 IN (cadeia, run.cadeia))
+			AND terminada_em IS NULL AND (id < run.id OR status = 'executando'))`)
 	hasJobsSQL    = schemas.SQL(`SELECT EXISTS (SELECT FROM {{.RiverJob}} WHERE ` + liveJobs + `)`)
 	cancelJobsSQL = schemas.SQL(`UPDATE {{.RiverJob}} SET state = 'cancelled', finalized_at = now() WHERE ` + liveJobs + ` RETURNING kind, args`)
 	nextRoundSQL  = schemas.SQL(`UPDATE {{.Execucao}} SET rodada = rodada + 1 WHERE id = $1 RETURNING rodada`)
@@ -31,7 +32,7 @@ var (
 
 // Start marks a waiting run as under way, if its turn has come.
 func Start(ctx context.Context, tx pgx.Tx, id int64) (bool, error) {
-	tag, err := tx.Exec(ctx, startSQL, id)
+	tag, err := tx.Exec(ctx, startSQL, id, Replay)
 	return tag.RowsAffected() == 1, err
 }
 

@@ -75,6 +75,9 @@ func Enqueue(ctx context.Context, pool *pgxpool.Pool, stage Stage, scope Scope, 
 	if err := scope.Check(stage); err != nil {
 		return Run{}, false, err
 	}
+	if err := refuseDuringReplay(ctx, pool, stage); err != nil {
+		return Run{}, false, err
+	}
 	err = pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) (err error) {
 		run, joined, err = enqueue(ctx, tx, stage, scope.normal(), startedBy, nil)
 		return err

@@ -25,6 +25,9 @@ const (
 	BBAgil        Stage = "bbagil"
 )
 
+// Replay rebuilds an empty database from the archive. No other run starts while it is open.
+const Replay Stage = "replay"
+
 // Controle holds the jobs that start and close a run.
 const Controle Stage = "controle"
 

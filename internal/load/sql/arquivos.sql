@@ -1,4 +1,4 @@
-SELECT a.id, coalesce(a.nome, ''), coalesce(a.caminho_minio, ''),
+SELECT a.id, coalesce(a.nome, ''), coalesce(a.versao, ''), coalesce(a.caminho_minio, ''),
        r.id_relatorio_gestao, p.id_plano_acao, coalesce(p.id_programa, ''), coalesce(p.cod_ibge, ''),
        coalesce(c.status, ''), coalesce(c.motivo, ''), coalesce(c.detalhe, ''),
        coalesce(c.formato, ''), coalesce(c.tamanho, 0), coalesce(c.hash_arquivo, ''),
