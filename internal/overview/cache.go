@@ -16,6 +16,7 @@ const (
 	minAge     = 2 * time.Second
 	// idleFactor lengthens that while no run is writing.
 	idleFactor = 10
+	queryLimit = 2 * time.Minute
 )
 
 // ErrNotReady means that a [Cache] is still working on its first answer.
@@ -37,7 +38,11 @@ type Cache[T any] struct {
 
 // NewCache returns an empty cache, whose queries outlive their askers but not ctx.
 func NewCache[T any](ctx context.Context, db store.DB, query func(context.Context, store.DB) (T, error)) *Cache[T] {
-	return &Cache[T]{load: func() (T, error) { return query(ctx, db) }, err: ErrNotReady}
+	return &Cache[T]{err: ErrNotReady, load: func() (T, error) {
+		ctx, cancel := context.WithTimeout(ctx, queryLimit)
+		defer cancel()
+		return query(ctx, db)
+	}}
 }
 
 // Get returns the answer, asking again if it is old or a run has ended since.
@@ -59,7 +64,9 @@ func (c *Cache[T]) refresh(now Epoch) <-chan struct{} {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	maxAge := max(minAge, costFactor*c.cost)
-	if !now.Busy && c.err == nil {
+	if c.err != nil {
+		maxAge = max(minAge, c.cost)
+	} else if !now.Busy {
 		maxAge *= idleFactor
 	}
 	if c.loading != nil || c.epoch == now && time.Since(c.loadedAt) < maxAge {

@@ -12,6 +12,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/minc-etl/minc-etl/internal/config"
+	"github.com/minc-etl/minc-etl/internal/sums"
 )
 
 var templateFuncs = template.FuncMap{
@@ -25,6 +26,7 @@ var templateFuncs = template.FuncMap{
 	"ago":      ago,
 	"duration": duration,
 	"plain":    plain,
+	"stack":    stack,
 	"join":     strings.Join,
 	"meaning":  func(word any) string { return meanings[fmt.Sprint(word)] },
 	"less":     func(total int64, shown int) int64 { return total - int64(shown) },
@@ -70,7 +72,7 @@ func money(decimal string) string {
 	if err != nil || math.IsNaN(value) || math.IsInf(value, 0) {
 		return decimal
 	}
-	return "R$\u00a0" + humanize.FormatFloat("#,###.##", value)
+	return sums.Reais(strconv.FormatFloat(value, 'f', 2, 64)).String()
 }
 
 // share is part of whole, from 0 to 100, for drawing.
@@ -81,18 +83,8 @@ func share(part, whole int64) float64 {
 	return math.Round(1000*min(float64(part)/float64(whole), 1)) / 10
 }
 
-// percent says 100% only of the whole, and 0% only of nothing.
-func percent(part, whole int64) string {
-	switch {
-	case whole <= 0:
-		return "–"
-	case part > 0 && part*100 < whole:
-		return "<1%"
-	case part < whole:
-		return fmt.Sprintf("%.0f%%", min(100*float64(part)/float64(whole), 99))
-	}
-	return fmt.Sprintf("%.0f%%", 100*float64(part)/float64(whole))
-}
+// percent writes a fraction, which may pass 1.
+func percent(fraction float64) string { return fmt.Sprintf("%.1f%%", 100*fraction) }
 
 // meanings explains the words that the tables use.
 var meanings = map[string]string{

@@ -5,8 +5,10 @@ import (
 	"net/http"
 	"slices"
 
+	"github.com/minc-etl/minc-etl/internal/coverage"
 	"github.com/minc-etl/minc-etl/internal/overview"
 	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/internal/sums"
 )
 
 const recentRuns = 5
@@ -20,7 +22,9 @@ type homePage struct {
 	Stages   []runs.Stage
 	Pictures []picture
 	Runs     []runs.Run
-	Coverage heavy[coverage]
+	Coverage heavy[funnels]
+	Sums     heavy[[]sums.Politica]
+	Bank     heavy[coverage.Coverage]
 }
 
 func (s *Site) home(w http.ResponseWriter, r *http.Request) error {
@@ -58,7 +62,8 @@ func (s *Site) home(w http.ResponseWriter, r *http.Request) error {
 	ctx, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	page.Pictures = drawChain(latest, ask(ctx, s, s.stored, epoch).Value)
-	page.Coverage = s.readCoverage(ctx, epoch, "")
+	page.Coverage = s.readFunnels(ctx, epoch, "")
+	page.Sums, page.Bank = ask(ctx, s, s.sums, epoch), ask(ctx, s, s.bank, epoch)
 	return s.render(w, http.StatusOK, frame{Template: "home", Title: "Overview", Page: page})
 }
 

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"unicode/utf8"
 
+	"github.com/minc-etl/minc-etl/internal/coverage"
 	"github.com/minc-etl/minc-etl/internal/overview"
 	"github.com/minc-etl/minc-etl/internal/record"
 )
@@ -37,6 +38,7 @@ func (s *Site) search(w http.ResponseWriter, r *http.Request) error {
 type planoPage struct {
 	overview.Plano
 	Relatorios []overview.Relatorio
+	Bank       coverage.Coverage
 }
 
 func (s *Site) plano(w http.ResponseWriter, r *http.Request) error {
@@ -49,6 +51,9 @@ func (s *Site) plano(w http.ResponseWriter, r *http.Request) error {
 	}
 	page := planoPage{Plano: plano}
 	if page.Relatorios, err = overview.Relatorios(r.Context(), s.pool, plano.ID); err != nil {
+		return err
+	}
+	if page.Bank, err = coverage.OfPlano(r.Context(), s.pool, s.cfg.BBAgil, plano.ID); err != nil {
 		return err
 	}
 	return s.render(w, http.StatusOK, frame{Template: "plano", Title: "Plano " + plano.ID, Page: page})

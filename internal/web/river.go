@@ -21,8 +21,9 @@ import (
 
 const (
 	riverPrefix = "/jobs"
-	// River UI sets styles from its scripts, and has pictures in its stylesheet.
-	riverContentPolicy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+	// River UI makes scripts and styles as it runs. It still reaches no other site, and no other site frames it.
+	riverContentPolicy = "default-src 'self'; script-src 'self' 'unsafe-inline' 'unsafe-eval'; " +
+		"style-src 'self' 'unsafe-inline'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 )
 
 // newRiverUI returns River's own view of the queue, which lives as long as ctx.

@@ -13,9 +13,12 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/minc-etl/minc-etl/internal/config"
+	"github.com/minc-etl/minc-etl/internal/coverage"
 	"github.com/minc-etl/minc-etl/internal/metrics"
 	"github.com/minc-etl/minc-etl/internal/overview"
 	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/internal/store"
+	"github.com/minc-etl/minc-etl/internal/sums"
 )
 
 const (
@@ -51,6 +54,8 @@ type Site struct {
 
 	stored   *overview.Cache[map[runs.Stage]int64]
 	coverage *overview.Cache[[]overview.Coverage]
+	sums     *overview.Cache[[]sums.Politica]
+	bank     *overview.Cache[coverage.Coverage]
 }
 
 // New returns the site, which must be closed.
@@ -68,6 +73,12 @@ func New(options Options) (*Site, error) {
 		cfg: options.Config, pool: pool, log: options.Log, banner: options.Banner, stop: stop,
 		stored:   overview.NewCache(ctx, pool, overview.Stored),
 		coverage: overview.NewCache(ctx, pool, overview.Coverages),
+		sums: overview.NewCache(ctx, pool, func(ctx context.Context, db store.DB) ([]sums.Politica, error) {
+			return sums.Read(ctx, db, options.Config.Relatorio)
+		}),
+		bank: overview.NewCache(ctx, pool, func(ctx context.Context, db store.DB) (coverage.Coverage, error) {
+			return coverage.Overall(ctx, db, options.Config.BBAgil)
+		}),
 	}
 	queue, err := newRiverUI(ctx, pool, s.log)
 	if err != nil {
@@ -80,6 +91,7 @@ func New(options Options) (*Site, error) {
 	mux.Handle("GET /runs", s.handle(s.history))
 	mux.Handle("GET /runs/{id}", s.handle(s.run))
 	mux.Handle("GET /coverage", s.handle(s.byState))
+	mux.Handle("GET /sums", s.handle(s.sumsByState))
 	mux.Handle("GET /search", s.handle(s.search))
 	mux.Handle("GET /planos/{id}", s.handle(s.plano))
 	mux.Handle("GET /files", s.handle(s.files))
@@ -149,7 +161,7 @@ func ask[T any](ctx context.Context, s *Site, cache *overview.Cache[T], epoch ov
 	value, err := cache.Get(ctx, epoch)
 	switch {
 	case errors.Is(err, overview.ErrNotReady):
-		return heavy[T]{Missing: "Still counting. This appears in a moment."}
+		return heavy[T]{Missing: "Still counting. Reload if this does not appear in a moment."}
 	case err != nil:
 		s.log.Error("a query of the page failed", "error", err)
 		return heavy[T]{Missing: "This could not be read. The worker's log has the cause."}

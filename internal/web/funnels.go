@@ -23,17 +23,17 @@ type group struct {
 	overview.Funnel
 }
 
-// coverage is every policy, and the states of one policy or of all.
-type coverage struct {
+// funnels is every policy, and the states of one policy or of all.
+type funnels struct {
 	Politica string
 	Policies []group
 	States   []group
 	Total    group // of the states
 }
 
-func (s *Site) readCoverage(ctx context.Context, epoch overview.Epoch, politica string) heavy[coverage] {
+func (s *Site) readFunnels(ctx context.Context, epoch overview.Epoch, politica string) heavy[funnels] {
 	rows := ask(ctx, s, s.coverage, epoch)
-	result := coverage{Politica: politica, Total: group{Name: "Total"}}
+	result := funnels{Politica: politica, Total: group{Name: "Total"}}
 	policies, states := map[string]overview.Funnel{}, map[string]overview.Funnel{}
 	for _, row := range rows.Value {
 		policy, state := cmp.Or(row.Politica, unmapped), cmp.Or(territorio.UF(row.CodUF), noState)
@@ -44,13 +44,13 @@ func (s *Site) readCoverage(ctx context.Context, epoch overview.Epoch, politica 
 		}
 	}
 	result.Policies, result.States = sorted(policies), sorted(states)
-	return heavy[coverage]{result, rows.Missing}
+	return heavy[funnels]{result, rows.Missing}
 }
 
-func sorted(funnels map[string]overview.Funnel) []group {
+func sorted(byName map[string]overview.Funnel) []group {
 	var groups []group
-	for _, name := range slices.Sorted(maps.Keys(funnels)) {
-		groups = append(groups, group{name, funnels[name]})
+	for _, name := range slices.Sorted(maps.Keys(byName)) {
+		groups = append(groups, group{name, byName[name]})
 	}
 	return groups
 }
@@ -62,6 +62,6 @@ func (s *Site) byState(w http.ResponseWriter, r *http.Request) error {
 	}
 	ctx, cancel := context.WithTimeout(r.Context(), patience)
 	defer cancel()
-	page := s.readCoverage(ctx, epoch, r.FormValue("politica"))
+	page := s.readFunnels(ctx, epoch, r.FormValue("politica"))
 	return s.render(w, http.StatusOK, frame{Template: "coverage", Title: "Coverage", Page: page})
 }

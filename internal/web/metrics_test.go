@@ -1,0 +1,46 @@
+package web_test
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/minc-etl/minc-etl/internal/runs"
+)
+
+func (s *site) expectMetrics(lines ...string) {
+	s.t.Helper()
+	metrics := s.get("/metrics")
+	for _, line := range lines {
+		if !strings.Contains(metrics, "\nminc_etl_"+line+"\n") {
+			s.t.Errorf("no %s in %s", line, regexp.MustCompile(`\nminc_etl_.*`).FindAllString(metrics, -1))
+		}
+	}
+}
+
+func TestOnlyAWholeGoodRunMakesTheDataFresh(t *testing.T) {
+	s := emptySite(t)
+	s.Exec(`INSERT INTO {{.Execucao}} (cadeia, etapa, escopo, status, iniciada_por, criada_em, terminada_em)
+		SELECT cadeia, etapa, escopo::jsonb, status, 'test', now() - hours * interval '1 hour', now() - hours * interval '1 hour' FROM (VALUES
+			('programas', 'programas', '{}', 'ok', 40),
+			('programas', 'programas', '{"force": true}', 'aviso', 30),
+			('programas', 'programas', '{"planos": [1]}', 'ok', 20),
+			('programas', 'planilhas', '{}', 'ok', 10),
+			('programas', 'programas', '{}', 'cancelada', 5),
+			('bbagil', 'bbagil', '{}', 'erro', 50),
+			('bbagil', 'bbagil', '{}', 'erro', 2)) made (cadeia, etapa, escopo, status, hours)`)
+	check(t, runs.Pause(t.Context(), s.Pool, runs.ServicePortal, 0))
+
+	hours := map[string]int{}
+	for _, found := range regexp.MustCompile(`seconds_since_last_good_run\{chain="(\w+)"\} (\S+)`).FindAllStringSubmatch(s.get("/metrics"), -1) {
+		seconds, _ := strconv.ParseFloat(found[2], 64)
+		hours[found[1]] = int(seconds / time.Hour.Seconds())
+	}
+	if len(hours) != 2 || hours["programas"] != 30 || hours["bbagil"] != 50 {
+		t.Errorf("hours since the last good run: %v", hours)
+	}
+	s.expectMetrics(`service_paused{service="portal"} 1`, `service_paused{service="api"} 0`, `workers 0`, `database_up 1`)
+	expectText(t, s.page("/"), "portal is paused", "Last good run of programas 1 day ago")
+}
