@@ -65,6 +65,7 @@ type Aba struct {
 
 	sheet  Sheet
 	origin *origin
+	budget *budget
 	// kinds has the verdict on each row, and blocks the header and category in force.
 	kinds  []rowKind
 	blocks []block

@@ -1,6 +1,7 @@
 package relatorio
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strconv"
@@ -37,11 +38,15 @@ func (a *Aba) nameColumns(ctx context.Context) error {
 			i, found := b.header.search(cell.Col)
 			if !found {
 				b.header.fields = slices.Insert(b.header.fields, i, &field{col: cell.Col})
+				a.budget.spend(0)
 			}
 			b.header.fields[i].used = true
 		}
-		return true
+		return a.budget.err() == nil
 	})
+	if err = cmp.Or(err, a.budget.err()); err != nil {
+		return err
+	}
 
 	indexes := map[string]int{}
 	indexOf := func(name string) int {
@@ -74,7 +79,7 @@ func (a *Aba) nameColumns(ctx context.Context) error {
 	if a.subtables = 1; a.origin.subtablePerBlock() {
 		a.subtables = len(a.blocks)
 	}
-	return err
+	return nil
 }
 
 // names returns a name for each field that has values, and "" for the others.

@@ -69,7 +69,7 @@ func newHeader(cells []Cell, o *origin, spellings *spellings) *header {
 	h := &header{width: len(cells)}
 	var listed []string
 	for _, cell := range cells {
-		f := &field{col: cell.Col, label: cell.Text, words: phraseOf(cell.Text), across: cell.Across}
+		f := &field{col: cell.Col, label: strings.Clone(cell.Text), words: phraseOf(cell.Text), across: cell.Across}
 		f.listed, f.byAlias = spellings.column(f.words.folded())
 		if f.listed != "" && !slices.Contains(listed, f.listed) {
 			listed = append(listed, f.listed)

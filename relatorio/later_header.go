@@ -65,6 +65,9 @@ func (s *scanner) headerFor(labels []Cell) *header {
 	if s.headers[key] == nil {
 		s.headers[key] = newHeader(labels, s.aba.origin, s.spellings)
 		s.ledger.track(s.headers[key])
+		for _, label := range labels {
+			s.aba.budget.spend(3 * len(label.Text)) // as written, as words and in the key
+		}
 	}
 	return s.headers[key]
 }

@@ -70,7 +70,7 @@ func (s *scanner) describe(l *line) {
 // kept returns a copy that outlives the row: the scanner reuses the line's slices.
 func (l *line) kept() *line {
 	c := *l
-	c.Row, c.texts, c.amounts, c.figures = l.clone(), slices.Clone(l.texts), slices.Clone(l.amounts), slices.Clone(l.figures)
+	c.Cells, c.texts, c.amounts, c.figures = slices.Clone(l.Cells), slices.Clone(l.texts), slices.Clone(l.amounts), slices.Clone(l.figures)
 	return &c
 }
 

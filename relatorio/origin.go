@@ -140,8 +140,8 @@ var origins = []*origin{
 		others:     []string{"número do edital", "número e título do edital"},
 		category:   "tipo_edital",
 	},
-	{name: "raw_pnab_informacoes", politica: PNAB, table: schemas.PlanilhaDadosPNAB, sheetNames: []string{"Informações"}, oftenForm: true},
-	{name: "raw_pnab_operacionalizacao", politica: PNAB, table: schemas.PlanilhaDadosPNAB, sheetNames: []string{"Operacionalização"}},
+	{name: "raw_pnab_informacoes", politica: PNAB, table: schemas.PlanilhaDadosPNAB, layout: unknownLayout, sheetNames: []string{"Informações"}, oftenForm: true},
+	{name: "raw_pnab_operacionalizacao", politica: PNAB, table: schemas.PlanilhaDadosPNAB, layout: unknownLayout, sheetNames: []string{"Operacionalização"}},
 	{
 		name: "pnab_pessoas", politica: PNAB, table: schemas.PlanilhaDadosPNAB, layout: profileLayout,
 		sheetNames: []string{"Pessoas"},

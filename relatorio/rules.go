@@ -50,9 +50,10 @@ func (r *Rules) Read(ctx context.Context, politica Politica, sheets []Sheet) ([]
 	}
 	abas := make([]*Aba, len(sheets))
 	var unnamed []*Aba
+	budget := newBudget()
 	namedWithRecords := map[*origin]*Aba{}
 	for i, sheet := range sheets {
-		a := &Aba{Name: sheet.Name, sheet: sheet}
+		a := &Aba{Name: sheet.Name, sheet: sheet, budget: budget}
 		named, err := r.readSheet(ctx, politica, a)
 		if err != nil {
 			return nil, err
@@ -112,12 +113,15 @@ func (r *Rules) readSheet(ctx context.Context, politica Politica, a *Aba) (named
 
 // readHead returns the rows among which the first header is looked for, and whether they are all the sheet has.
 func readHead(ctx context.Context, sheet Sheet) (head []Row, whole bool, err error) {
-	const maxRows, maxCells = 500, 50_000
-	cells := 0
+	const maxRows, maxBytes, cellBytes = 500, 4 << 20, 64
+	size := 0
 	whole = true
 	err = sheet.each(ctx, func(_ int, row Row) bool {
-		if whole = len(head) < maxRows && cells < maxCells; whole {
-			head, cells = append(head, row.clone()), cells+len(row.Cells)
+		if whole = len(head) < maxRows && size < maxBytes; whole {
+			head = append(head, row.clone())
+			for _, cell := range row.Cells {
+				size += cellBytes + len(cell.Text)
+			}
 		}
 		return whole
 	})

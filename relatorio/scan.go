@@ -1,6 +1,9 @@
 package relatorio
 
-import "context"
+import (
+	"cmp"
+	"context"
+)
 
 // event is what ends a run of held lines, and so tells what they were.
 type event uint8
@@ -59,13 +62,16 @@ func (a *Aba) scan(ctx context.Context, head []Row, headerAt int, spellings *spe
 			l = line{Row: row, index: index, gap: row.Number > s.lastNumber+1, texts: l.texts[:0], amounts: l.amounts[:0], figures: l.figures[:0]}
 			s.judge(&l, index == headerAt)
 		}
-		return true
+		return a.budget.err() == nil
 	})
+	if err = cmp.Or(err, a.budget.err()); err != nil {
+		return err
+	}
 	s.settle(atEnd)
 	s.closeBlock()
 	s.takeBackSum(sheetScope)
 	a.StatedTotal, a.RecordsTotal = s.ledger.totals()
-	return err
+	return nil
 }
 
 // judge applies the rules to a row, in order. A row that none of them claims is a record.
@@ -85,23 +91,27 @@ func (s *scanner) judge(l *line, isFirstHeader bool) {
 
 	if labels, joined := joinHeader(s.headerRow, l.Row); joined {
 		s.takeHeader(l, labels)
-	} else if isFirstHeader || s.isHeader(l) {
+		return
+	}
+	label, isTotal := s.isTotal(l)
+	switch {
+	case isFirstHeader || s.isHeader(l):
 		s.settle(atHeader)
 		s.takeHeader(l, l.Cells)
-	} else if s.isGuidance(l) {
+	case s.isGuidance(l):
 		s.takeGuidance(l)
-	} else if label, ok := s.isTotal(l); ok {
+	case isTotal:
 		s.settle(atTotal)
 		s.takeTotal(l, label)
-	} else if s.isSparse(l) {
+	case s.isSparse(l):
 		s.hold(l)
-	} else if l.isNote() {
+	case l.isNote():
 		s.settle(atTotal)
 		s.mark(l, footerRow)
-	} else if l.isCategoryWithBudget() {
+	case l.isCategoryWithBudget():
 		s.settle(atHeader)
 		s.takeCategory(l)
-	} else {
+	default:
 		s.settle(atRecord)
 		s.takeRecord(l)
 	}
@@ -153,6 +163,7 @@ func (s *scanner) takeRecord(l *line) {
 	if !s.inBlock {
 		s.aba.blocks = append(s.aba.blocks, block{l.index, s.header, s.category, s.besideCol()})
 		s.inBlock = true
+		s.aba.budget.spend(0)
 		if len(l.amounts) == 1 && l.size() == 1+len(l.texts) && len(l.inTable()) == 0 {
 			s.opening = l.kept()
 		}
@@ -191,6 +202,7 @@ func (s *scanner) takeTotal(l *line, label text) {
 	if stated {
 		s.ledger.state(value, grandWords.within(label.words))
 		s.ledger.reset(runScope, groupScope)
+		s.aba.budget.spend(0)
 	}
 	s.underHeader, s.afterTotal, s.awaitsSum = false, true, !stated && l.size() == len(l.texts) && len(l.Cells) == len(l.texts)
 }

@@ -108,7 +108,7 @@ func (a *app) inspect(ctx context.Context, path string, flags inspectFlags) erro
 }
 
 func (a *app) openWorkbook(path string) (io.ReaderAt, int64, error) {
-	file, err := os.Open(path) //nolint:gosec // reading the user's file is the command's purpose
+	file, err := os.Open(path)
 	if err != nil {
 		return nil, 0, usageError{err}
 	}

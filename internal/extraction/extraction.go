@@ -6,6 +6,7 @@ package extraction
 import (
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io"
 
@@ -88,6 +89,9 @@ func decide(ctx context.Context, rules *relatorio.Rules, politica relatorio.Poli
 		return nil, workbook.Refuse(workbook.Vazio, "no sheet has anything in it; ask the recipient for the filled-in workbook")
 	}
 	abas, err := rules.Read(ctx, politica, sheets)
+	if errors.Is(err, relatorio.ErrTooIntricate) {
+		return nil, workbook.Refuse(workbook.Limite, "%v", err)
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -70,7 +70,8 @@ func (s *spool) Row(number int, cells []workbook.Cell) error {
 		return nil
 	}
 	s.current().rows++
-	if s.pending = append(row, 0); len(s.pending) >= chunkSize {
+	row = append(row, 0)
+	if s.pending = row; len(s.pending) >= chunkSize {
 		return s.flush()
 	}
 	return nil
@@ -120,7 +121,7 @@ func (s *spool) close() error {
 		return nil
 	}
 	s.file = nil
-	defer os.Remove(file.Name()) //nolint:errcheck // already gone, except on Windows
+	defer os.Remove(file.Name()) // already gone, except on Windows
 	return file.Close()
 }
 
