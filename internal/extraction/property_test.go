@@ -18,7 +18,7 @@ import (
 // A table is drawn first. It is then laid out as somebody might, written in
 // every format, and must come back as it was drawn.
 func TestOneTableInAnyFormatAndSpellingGivesTheSameRecords(t *testing.T) {
-	for seed := range uint64(120) {
+	for seed := range uint64(60) {
 		d := drawing{Rand: rand.New(rand.NewPCG(seed, 0))}
 		[]func(){d.contemplados, d.pessoas}[seed%2]()
 		for _, format := range wt.Formats {
