@@ -37,11 +37,20 @@ func (a *API) URL(entity Entity, filter Filter) string {
 
 // Page fetches one page, counted from 1, and checks its rows against the filter.
 func (a *API) Page(ctx context.Context, entity Entity, filter Filter, number int) (*Page, error) {
+	return a.page(ctx, entity, filter, number, pageSize)
+}
+
+// Sample fetches the first few rows of a query, checked like a [API.Page].
+func (a *API) Sample(ctx context.Context, entity Entity, filter Filter, size int) (*Page, error) {
+	return a.page(ctx, entity, filter, 1, size)
+}
+
+func (a *API) page(ctx context.Context, entity Entity, filter Filter, number, size int) (*Page, error) {
 	address := a.URL(entity, filter)
 	if len(filter) > 0 {
 		address += "&"
 	}
-	address += fmt.Sprintf("pagina=%d&tamanho_da_pagina=%d", number, pageSize)
+	address += fmt.Sprintf("pagina=%d&tamanho_da_pagina=%d", number, size)
 
 	var page *Page
 	err := a.get(ctx, remote.Request{URL: address, Endpoint: entity.Path, Probe: entity == Programas}, func(body string) (err error) {

@@ -41,7 +41,9 @@ Exit status: 0 done, 1 something is not loaded or a check failed, 2 bad usage or
 	root.AddCommand(
 		newCancelCommand(a),
 		newCompletionCommand(),
+		newConfigCommand(a),
 		newDemoCommand(a),
+		newDoctorCommand(a),
 		newEnqueueCommand(a),
 		newInspectCommand(a),
 		newMigrateCommand(a),

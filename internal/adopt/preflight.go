@@ -44,12 +44,12 @@ func (a *adoption) takeTables(ctx context.Context, lockTimeout time.Duration) ([
 	if err != nil {
 		return nil, err
 	}
-	var names, idents []string
-	for _, table := range found {
-		names, idents = append(names, table.String()), append(idents, table.Ident())
-	}
-	if err := a.checkOwnership(ctx, names); err != nil {
+	if err := CheckOwnership(ctx, a); err != nil {
 		return nil, err
+	}
+	var idents []string
+	for _, table := range found {
+		idents = append(idents, table.Ident())
 	}
 	if err := a.lock(ctx, idents); err != nil {
 		return nil, err
@@ -90,12 +90,18 @@ func (a *adoption) findTables(ctx context.Context) ([]*schemas.Table, error) {
 	return found, nil
 }
 
-func (a *adoption) checkOwnership(ctx context.Context, tables []string) error {
-	remedy, err := store.Strings(ctx, a, ownershipSQL, schemas.Schemas(), tables)
+// CheckOwnership returns a [*Refusal] unless the role may create in the three
+// schemas, and owns those of the product's tables that exist.
+func CheckOwnership(ctx context.Context, db store.DB) error {
+	var tables []string
+	for _, table := range schemas.All() {
+		tables = append(tables, table.String())
+	}
+	remedy, err := store.Strings(ctx, db, ownershipSQL, schemas.Schemas(), tables)
 	if err != nil || len(remedy) == 0 {
 		return err
 	}
-	return &Refusal{"this role must own the schemas and the tables that it adopts (the GRANTs keep the former owner's views readable)", remedy}
+	return &Refusal{"this role must own the three schemas and the tables that it loads", remedy}
 }
 
 // lock takes every table at once: all the work would be lost to one that is busy at the end.

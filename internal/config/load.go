@@ -78,6 +78,28 @@ func readFile(path string, settings []setting) (map[string]any, error) {
 	if err != nil {
 		return nil, Errorf(path, "cannot read the settings file: %w", errors.Unwrap(err))
 	}
+	return parseFile(path, text, settings)
+}
+
+// Parse reads the settings from a file's text alone, whatever the environment holds.
+func Parse(text []byte) (*Config, error) {
+	cfg := Default()
+	settings := cfg.settings()
+	values, err := parseFile(defaultFile, text, settings)
+	faults := []error{err}
+	for _, s := range settings {
+		if values[s.key] == nil {
+			continue
+		}
+		if err := decode(values[s.key], s.value); err != nil {
+			faults = append(faults, &Error{Key: s.key, Err: err})
+		}
+	}
+	cfg.normalize()
+	return cfg, cmp.Or(errors.Join(faults...), cfg.validate())
+}
+
+func parseFile(path string, text []byte, settings []setting) (map[string]any, error) {
 	tree, err := parseYAML(text)
 	if err != nil {
 		return nil, &Error{Key: path, Err: err}

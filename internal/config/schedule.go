@@ -57,7 +57,7 @@ func (c *Config) Schedules() map[string]Cron {
 	if c.Schedule.Enabled {
 		inForce = c.Schedule.PerStage
 	}
-	if c.BBAgil.TokenURL == "" || c.BBAgil.ClientID == "" || c.BBAgil.ClientSecret == "" {
+	if c.BBAgil.CheckCredentials() != nil {
 		inForce.BBAgil = ""
 	}
 	return inForce.ByStage()

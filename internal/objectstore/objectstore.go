@@ -17,6 +17,9 @@ var (
 	ErrUnavailable = errors.New("object store unavailable")
 )
 
+// ProbePrefix starts the name of the object that [Store.Probe] writes and deletes.
+const ProbePrefix = ".minc-etl-probe-"
+
 // Object describes a stored object.
 type Object struct {
 	Key      string
@@ -37,6 +40,8 @@ type Store interface {
 	Delete(ctx context.Context, bucket, key string) error
 	// Ping checks that the store answers and accepts the credentials.
 	Ping(ctx context.Context) error
+	// Probe checks that objects can be kept in the bucket, and leaves nothing behind.
+	Probe(ctx context.Context, bucket string) error
 	// String says where the store is, without secrets.
 	String() string
 }

@@ -111,6 +111,10 @@ func (b failingBody) Read(p []byte) (int, error) {
 }
 
 func conformance(t *testing.T, store objectstore.Store) {
+	check(t, store.Probe(t.Context(), "probed"))
+	for object, err := range store.List(t.Context(), "probed", "") {
+		t.Errorf("the probe left %+v (%v)", object, err)
+	}
 	ctx := t.Context()
 	put := func(bucket, key, content string) error {
 		return store.Put(ctx, bucket, key, strings.NewReader(content), int64(len(content)))
