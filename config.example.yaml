@@ -125,6 +125,7 @@ schedule:
   planilhas: off
   movimentacoes: "0 8 * * *"
   bbagil: "0 10 * * *" # only if the bank's credentials are set
+  export: off
 
 after_run:
   # A command for after each stage's runs that did not fail, as a list of
@@ -139,6 +140,7 @@ after_run:
   planilhas: []
   movimentacoes: []
   bbagil: []
+  export: []
   # Where commands run. Empty: the process's own folder.
   dir: ""
   # A command is stopped after this long.

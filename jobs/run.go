@@ -33,6 +33,7 @@ var chains = map[runs.Stage]chain{
 		more:     (*Worker).moreOfMovimentacoes,
 		conclude: (*Worker).concludeMovimentacoes,
 	},
+	runs.Export: {queues: []string{queueExtraction}, first: (*Worker).firstOfExport},
 	runs.BBAgil: {
 		queues: []string{runs.ServiceBBAgil},
 		first:  (*Worker).firstOfBBAgil,

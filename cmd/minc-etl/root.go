@@ -45,6 +45,7 @@ Exit status: 0 done, 1 something is not loaded or a check failed, 2 bad usage or
 		newDemoCommand(a),
 		newDoctorCommand(a),
 		newEnqueueCommand(a),
+		newExportCommand(a),
 		newInspectCommand(a),
 		newMigrateCommand(a),
 		newPauseCommand(a),

@@ -38,4 +38,5 @@ const stagesHelp = `The stages, each of which leads on to those at its right:
                       ├→ contas
                       └→ relatorios → anexos → downloads → planilhas
   movimentacoes
-  bbagil`
+  bbagil
+  export (writes Parquet, and loads nothing)`

@@ -53,6 +53,7 @@ func printSummary(stdout io.Writer, report runs.Report) error {
 		fmt.Fprintf(out, "\nRun %d (%s) is %s.\n", report.ID, describeRun(report.Run), report.Status)
 	}
 	printTables(out, report.Tables)
+	printExported(out, report)
 	printFiles(out, "Files", report.Files)
 	printNotes(out, "Warnings", report.Warnings)
 	printChecks(out, report.Checks)

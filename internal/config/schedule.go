@@ -19,6 +19,7 @@ type PerStage[T Cron | []string] struct {
 	Planilhas     T `key:"planilhas"`
 	Movimentacoes T `key:"movimentacoes"`
 	BBAgil        T `key:"bbagil"`
+	Export        T `key:"export"`
 }
 
 // ByStage returns the values that are not empty.

@@ -78,7 +78,7 @@ func Progress(ctx context.Context, db store.DB, run Run) ([]StageProgress, error
 		return nil, err
 	}
 	progress := []StageProgress{}
-	for _, stage := range Stages() {
+	for _, stage := range Startable() {
 		if at := slices.IndexFunc(counted, func(p StageProgress) bool { return p.Stage == stage }); at >= 0 {
 			progress = append(progress, counted[at])
 		} else if run.Stage.Covers(stage) {

@@ -31,6 +31,8 @@ func (s Scope) Check(stage Stage) error {
 	switch {
 	case stage == Movimentacoes && len(s.Programas)+len(s.Planos)+len(s.Anexos) > 0:
 		return errors.New("the source cannot filter movimentacoes by program, plan or attachment")
+	case !slices.Contains(Stages(), stage) && len(s.Programas)+len(s.Planos)+len(s.Anexos) > 0:
+		return fmt.Errorf("%s cannot be narrowed to a program, plan or attachment", stage)
 	case len(s.Anexos) > 0 && !stage.Covers(Planilhas):
 		return fmt.Errorf("stage %s has no attachments to narrow to", stage)
 	}

@@ -41,10 +41,16 @@ func Stages() []Stage {
 	return []Stage{Programas, Planos, Metas, Contas, Relatorios, Anexos, Downloads, Planilhas, Movimentacoes, BBAgil}
 }
 
-// StageNames returns the names of [Stages].
+// Export writes the views as Parquet. It is a chain of its own, outside the flow of data.
+const Export Stage = "export"
+
+// Startable returns what can be enqueued and scheduled: [Stages], then the chores that load nothing.
+func Startable() []Stage { return append(Stages(), Export) }
+
+// StageNames returns the names of [Startable].
 func StageNames() []string {
 	var names []string
-	for _, stage := range Stages() {
+	for _, stage := range Startable() {
 		names = append(names, string(stage))
 	}
 	return names
@@ -52,7 +58,7 @@ func StageNames() []string {
 
 // ParseStage returns the stage of that name.
 func ParseStage(name string) (Stage, error) {
-	if !slices.Contains(Stages(), Stage(name)) {
+	if !slices.Contains(Startable(), Stage(name)) {
 		return "", fmt.Errorf("unknown stage %q; the stages are %s", name, strings.Join(StageNames(), ", "))
 	}
 	return Stage(name), nil
@@ -74,5 +80,5 @@ func (s Stage) Covers(other Stage) bool {
 
 // Downstream returns s and the stages that follow from it.
 func (s Stage) Downstream() []Stage {
-	return slices.DeleteFunc(Stages(), func(other Stage) bool { return !s.Covers(other) })
+	return slices.DeleteFunc(Startable(), func(other Stage) bool { return !s.Covers(other) })
 }
