@@ -62,7 +62,7 @@ func (t *Table) Ident() string { return Quote(t.Schema) + "." + Quote(t.Name) }
 // AllText reports whether dbt reads the table, which then stores every column
 // as TEXT whatever its [Type].
 func (t *Table) AllText() bool {
-	return t.Kind != KindOwn && t.Kind != KindSilver && t.Kind != KindGold
+	return t.Kind != KindOwn && !t.IsView()
 }
 
 // StoredType returns the type that c has in the database.

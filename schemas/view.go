@@ -68,6 +68,18 @@ func typedViews() []*View {
 // Views returns every view: the typed ones in the order of their tables, then [Contemplado].
 func Views() []*View { return slices.Clone(views) }
 
+// Described returns the tables and then the views, for what documents them all alike.
+func Described() []*Table {
+	all := All()
+	for _, v := range views {
+		all = append(all, v.Table)
+	}
+	return all
+}
+
+// IsView reports whether t is the Table of a [View].
+func (t *Table) IsView() bool { return t.Kind == KindSilver || t.Kind == KindGold }
+
 // ViewOver returns the view that shows t's rows, if there is one.
 func ViewOver(t *Table) (*View, bool) {
 	for _, v := range views {

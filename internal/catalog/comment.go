@@ -24,6 +24,9 @@ type Comment struct {
 // so the text is a literal, of a form that no server setting reads differently.
 func (c Comment) SQL() string {
 	target := "TABLE " + c.Table.Ident()
+	if c.Table.IsView() {
+		target = "VIEW " + c.Table.Ident()
+	}
 	if c.Column != "" {
 		target = "COLUMN " + c.Table.Ident() + "." + schemas.Quote(c.Column)
 	}

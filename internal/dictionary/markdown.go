@@ -35,16 +35,18 @@ func Markdown() string {
 	}
 	row("Schema", "Tables")
 	page.WriteString("|---|---|\n")
+	// A typed view has its table's columns, and so no section of its own.
+	tables := append(schemas.All(), schemas.Contemplado.Table)
 	for _, schema := range schemas.Schemas() {
 		var links []string
-		for _, t := range schemas.All() {
+		for _, t := range tables {
 			if t.Schema == schema {
 				links = append(links, fmt.Sprintf("[%s](#%s%[1]s)", t.Name, t.Schema))
 			}
 		}
 		row(code(schema), strings.Join(links, ", "))
 	}
-	for _, t := range schemas.All() {
+	for _, t := range tables {
 		fmt.Fprintf(&page, "\n## %s\n\n%s\n\nKey: %s. %s\n\n", t, t.Description, code(t.Key...), storage(t))
 		row("Column", "Type", "Unit", "Personal data", "Description", "Expected")
 		page.WriteString("|---|---|---|---|---|---|\n")
@@ -60,11 +62,17 @@ func storage(t *schemas.Table) string {
 	if t.Parent != nil {
 		parent = fmt.Sprintf("Refers to %s by %s. ", code(t.Parent.Name), code(t.Parent.Key...))
 	}
+	var typed string
+	if view, has := schemas.ViewOver(t); has {
+		typed = " " + code(view.Name) + " has the same columns, typed and masked."
+	}
 	switch {
+	case t.IsView():
+		return "A view with these types, in which CPFs are masked."
 	case t.Kind == schemas.KindPlanilha:
 		return "Stored as TEXT. Any other header that a file has becomes a column too, and may hold personal data."
 	case t.AllText():
-		return parent + "Stored as TEXT."
+		return parent + "Stored as TEXT." + typed
 	default:
 		return parent + "Stored with these types."
 	}

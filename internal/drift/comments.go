@@ -10,7 +10,7 @@ import (
 // that of package schemas; a column that neither describes keeps its comment.
 func StaleComments(database catalog.Catalog, sources []Source) []catalog.Comment {
 	var comments []catalog.Comment
-	for _, table := range schemas.All() {
+	for _, table := range schemas.Described() {
 		live := database[table.String()]
 		if live == nil {
 			continue

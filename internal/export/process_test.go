@@ -1,7 +1,6 @@
 package export_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"testing"
@@ -72,6 +71,6 @@ func BenchmarkExport(b *testing.B) {
 		if process.PeakMiB() > 300 {
 			b.Errorf("the peak was %.0f MiB; the limit is 300", process.PeakMiB())
 		}
-		b.Log(fmt.Sprint("\n", process.Output()))
+		b.Log("\n" + process.Output())
 	}
 }
