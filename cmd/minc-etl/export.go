@@ -43,6 +43,9 @@ func (a *app) export(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
+	if partial, err := runs.UnfinishedReplay(ctx, pool); err != nil || partial {
+		return cmp.Or(err, errors.New("a replay has rebuilt only part of this database; finish it with `minc-etl replay`, then export"))
+	}
 	target, err := exportTarget(ctx, cfg, cmp.Or(dir, cfg.Export.Dir))
 	if err != nil {
 		return err

@@ -110,7 +110,7 @@ func (s *survey) checks() []check {
 		build func() check
 	}{
 		{[]runs.Stage{runs.BBAgil}, s.statements},
-		{[]runs.Stage{runs.Planilhas}, rowsRead},
+		{[]runs.Stage{runs.Planilhas, runs.Replay}, rowsRead},
 		{[]runs.Stage{runs.Planilhas}, overpaid},
 		{[]runs.Stage{runs.Metas, runs.Contas, runs.Relatorios, runs.Movimentacoes}, s.sourceTotals},
 		{[]runs.Stage{runs.Programas}, s.programs},
@@ -143,8 +143,10 @@ func tablesOf(from runs.Stage) []*schemas.Table {
 		runs.Movimentacoes: {schemas.Lancamento, schemas.Subtransacao}, runs.BBAgil: {schemas.Extrato, schemas.SubtransacaoBB},
 	}
 	var tables []*schemas.Table
-	for _, stage := range from.Downstream() {
-		tables = append(tables, written[stage]...)
+	for _, stage := range runs.Stages() {
+		if from.Covers(stage) || from == runs.Replay {
+			tables = append(tables, written[stage]...)
+		}
 	}
 	return tables
 }
