@@ -16,6 +16,10 @@ import (
 // is cheaper to read again than the whole listing.
 const maxPageReads = 3
 
+// maxPagesInHand bounds memory whatever the settings: a page takes some 20 MiB
+// between its request and its commit.
+const maxPagesInHand = 4
+
 var movementEntities = []transferegov.Entity{transferegov.Lancamentos, transferegov.Subtransacoes}
 
 var (
@@ -66,6 +70,12 @@ func (w *Worker) loadPage(ctx context.Context, s *step, t pageTask) error {
 	entity, err := t.entity()
 	if err != nil {
 		return err
+	}
+	select {
+	case w.pagesInHand <- struct{}{}:
+		defer func() { <-w.pagesInHand }()
+	case <-ctx.Done():
+		return ctx.Err()
 	}
 	var reloadedAt string
 	if t.Page == 1 {

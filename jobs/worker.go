@@ -72,6 +72,8 @@ type Worker struct {
 	sheets    *sheetstore.Loader
 	extractor string // its version
 
+	pagesInHand chan struct{} // of the movements
+
 	bank    *bbagil.Client
 	bankRun atomic.Int64 // the last run that called the bank
 	// noCredentials is why this process leaves the bank's queue to others, though it was asked to work it.
@@ -113,6 +115,7 @@ func (w *Worker) start(ctx context.Context, options Options) error {
 	w.api = transferegov.NewAPI(w.cfg.Transferegov.APIURL, w.queues[runs.ServiceAPI].client)
 	w.portal = transferegov.NewPortal(w.cfg.Transferegov.PortalURL, w.queues[runs.ServicePortal].client)
 	w.bank = bbagil.NewClient(w.cfg, w.queues[runs.ServiceBBAgil].client)
+	w.pagesInHand = make(chan struct{}, maxPagesInHand)
 	w.loader = load.New(w.pool, w.objects, w.cfg)
 	w.sheets = sheetstore.New(w.pool)
 	w.extractor = extraction.Version(w.cfg.Relatorio.HeaderAliases())
