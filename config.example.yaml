@@ -95,6 +95,12 @@ export:
   # The folder for Parquet files. Empty: the object store's bucket "exportacao".
   dir: ""
 
+purge:
+  # Archived answers that a replay no longer needs are deleted at this age.
+  responses_after: 30d
+  # So are ended runs, with their lineage, warnings and checks. See docs/archive.md.
+  runs_after: 365d
+
 retry:
   # Bounds of every wait between tries.
   min_wait: 1s
@@ -126,6 +132,7 @@ schedule:
   movimentacoes: "0 8 * * *"
   bbagil: "0 10 * * *" # only if the bank's credentials are set
   export: off
+  purge: "0 4 * * 0"
 
 after_run:
   # A command for after each stage's runs that did not fail, as a list of
@@ -141,6 +148,7 @@ after_run:
   movimentacoes: []
   bbagil: []
   export: []
+  purge: []
   # Where commands run. Empty: the process's own folder.
   dir: ""
   # A command is stopped after this long.

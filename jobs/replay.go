@@ -33,6 +33,9 @@ func (replayTask) again() task { return nil }
 
 func (w *Worker) firstOfReplay(ctx context.Context, t startTask) ([]task, error) {
 	until, err := replay.Snapshot(ctx, w.objects)
+	if _, damaged := errors.AsType[*archive.DamageError](err); damaged {
+		err = fatalError{err}
+	}
 	return []task{replayTask{t.base, replayStages[0], until}}, err
 }
 

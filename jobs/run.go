@@ -26,6 +26,7 @@ var chains = map[runs.Stage]chain{
 		first:    (*Worker).firstOfProgramas,
 		conclude: (*Worker).concludeProgramas,
 	},
+	runs.Purge:  {queues: []string{queueExtraction}, first: (*Worker).firstOfPurge},
 	runs.Replay: {queues: []string{queueExtraction}, first: (*Worker).firstOfReplay},
 	runs.Movimentacoes: {
 		queues:   []string{runs.ServiceAPI},

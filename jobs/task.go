@@ -54,6 +54,7 @@ func (w *Worker) register() *river.Workers {
 	add(w, workers, runs.ServicePortal, 2, w.listAnexos)
 	add(w, workers, runs.ServicePortal, 1, w.download)
 	add(w, workers, queueExtraction, 1, w.extract)
+	add(w, workers, queueExtraction, 1, w.purge)
 	add(w, workers, queueControl, 2, w.replayStage)
 	add(w, workers, queueExtraction, 1, w.replayFile)
 	add(w, workers, queueExtraction, 1, w.export)

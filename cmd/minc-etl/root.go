@@ -50,6 +50,7 @@ Exit status: 0 done, 1 something is not loaded or a check failed, 2 bad usage or
 		newMigrateCommand(a),
 		newPauseCommand(a),
 		newPsqlCommand(a),
+		newPurgeCommand(a),
 		newReplayCommand(a),
 		newResumeCommand(a),
 		newRetryCommand(a),

@@ -39,4 +39,5 @@ const stagesHelp = `The stages, each of which leads on to those at its right:
                       └→ relatorios → anexos → downloads → planilhas
   movimentacoes
   bbagil
-  export (writes Parquet, and loads nothing)`
+  export (writes Parquet, and loads nothing)
+  purge (deletes superseded answers and old runs)`

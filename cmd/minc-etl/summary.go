@@ -54,6 +54,7 @@ func printSummary(stdout io.Writer, report runs.Report) error {
 	}
 	printTables(out, report.Tables)
 	printExported(out, report)
+	printPurgeRun(out, report)
 	printFiles(out, "Files", report.Files)
 	printNotes(out, "Warnings", report.Warnings)
 	printChecks(out, report.Checks)

@@ -26,6 +26,7 @@ type Config struct {
 	BBAgil       BBAgil       `key:"bbagil"`
 	Quality      Quality      `key:"quality"`
 	Export       Export       `key:"export"`
+	Purge        Purge        `key:"purge"`
 	Retry        Retry        `key:"retry"`
 	Worker       Worker       `key:"worker"`
 	Schedule     Schedule     `key:"schedule"`
@@ -126,6 +127,12 @@ type Export struct {
 	Dir string `key:"dir"`
 }
 
+// Purge says how old superseded answers and ended runs must be before they are deleted.
+type Purge struct {
+	ResponsesAfter time.Duration `key:"responses_after"`
+	RunsAfter      time.Duration `key:"runs_after"`
+}
+
 // Retry bounds every wait between tries, in the clients and the queue alike.
 type Retry struct {
 	MinWait     time.Duration `key:"min_wait" check:"positive"`
@@ -189,6 +196,7 @@ func Default() *Config {
 			Timeout:           30 * time.Second,
 		},
 		Quality: Quality{Tolerance: 0.05, MaxShrink: 0.2},
+		Purge:   Purge{ResponsesAfter: 30 * 24 * time.Hour, RunsAfter: 365 * 24 * time.Hour},
 		Retry: Retry{
 			MinWait:     time.Second,
 			MaxWait:     5 * time.Minute,
@@ -201,6 +209,7 @@ func Default() *Config {
 			Programas:     "0 7 * * *",
 			Movimentacoes: "0 8 * * *",
 			BBAgil:        "0 10 * * *",
+			Purge:         "0 4 * * 0",
 		}},
 		AfterRun: AfterRun{Timeout: 2 * time.Hour},
 		Web:      Web{Listen: "127.0.0.1:8080", User: "admin"},

@@ -54,7 +54,7 @@ func (c Cron) parse() (cron.Schedule, error) {
 		return nil, errors.New("it has no fields")
 	case len(fields) == 3 && fields[1] == "@every":
 		// The library would make a second of anything shorter, zero and less too.
-		interval, err := parseDuration(fields[2])
+		interval, err := ParseDuration(fields[2])
 		if err != nil || interval < time.Second {
 			return nil, errors.New("@every takes a duration of 1s or more")
 		}

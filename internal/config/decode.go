@@ -130,7 +130,7 @@ func decodeText(text string, field reflect.Value) error {
 	case encoding.TextUnmarshaler:
 		return target.UnmarshalText([]byte(trimmed))
 	case *time.Duration:
-		d, err := parseDuration(trimmed)
+		d, err := ParseDuration(trimmed)
 		if err != nil || d < 0 {
 			return fmt.Errorf("%q is not a duration; write it like 500ms, 30s, 5m, 12h or 7d", text)
 		}
@@ -159,8 +159,8 @@ func decodeText(text string, field reflect.Value) error {
 	return nil
 }
 
-// parseDuration is time.ParseDuration, and whole days.
-func parseDuration(text string) (time.Duration, error) {
+// ParseDuration is time.ParseDuration, and whole days.
+func ParseDuration(text string) (time.Duration, error) {
 	if days, ok := strings.CutSuffix(text, "d"); ok {
 		n, err := strconv.ParseUint(days, 10, 16)
 		return time.Duration(n) * 24 * time.Hour, err

@@ -20,6 +20,7 @@ type PerStage[T Cron | []string] struct {
 	Movimentacoes T `key:"movimentacoes"`
 	BBAgil        T `key:"bbagil"`
 	Export        T `key:"export"`
+	Purge         T `key:"purge"`
 }
 
 // ByStage returns the values that are not empty.

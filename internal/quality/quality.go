@@ -125,7 +125,7 @@ func (s *survey) checks() []check {
 		{[]runs.Stage{runs.Planilhas}, unroutedSheets},
 		{[]runs.Stage{runs.Planilhas}, statedTotals},
 	} {
-		if slices.ContainsFunc(c.after, s.run.Stage.Covers) {
+		if slices.ContainsFunc(c.after, s.wentThrough) {
 			checks = append(checks, c.build())
 		}
 	}
@@ -133,6 +133,11 @@ func (s *survey) checks() []check {
 		checks = append(checks, orphans(tables), s.shrinkage(tables))
 	}
 	return checks
+}
+
+// wentThrough leaves the bank out of a replay, which does not know the months that were empty.
+func (s *survey) wentThrough(stage runs.Stage) bool {
+	return s.run.Stage.Covers(stage) || s.run.Stage == runs.Replay && stage != runs.BBAgil
 }
 
 // tablesOf returns the tables that a run from that stage may write.

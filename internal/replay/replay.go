@@ -60,19 +60,11 @@ func Enqueue(ctx context.Context, pool *pgxpool.Pool, startedBy string) (run run
 }
 
 func checkEmpty(ctx context.Context, db store.DB) error {
-	for _, table := range schemas.All() {
-		if !table.AllText() {
-			continue
-		}
-		var hasRows bool
-		if err := db.QueryRow(ctx, "SELECT EXISTS (SELECT FROM "+table.Ident()+")").Scan(&hasRows); err != nil {
-			return err
-		}
-		if hasRows {
-			return fmt.Errorf("%w, and %s has rows; point database.url at a new one", ErrInUse, table)
-		}
+	table, err := store.FirstWithRows(ctx, db)
+	if table != nil {
+		return fmt.Errorf("%w, and %s has rows; point database.url at a new one", ErrInUse, table)
 	}
-	return nil
+	return err
 }
 
 // Snapshot returns the time of the archive's newest entry. A replay reads no

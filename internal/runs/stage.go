@@ -44,8 +44,11 @@ func Stages() []Stage {
 // Export writes the views as Parquet. It is a chain of its own, outside the flow of data.
 const Export Stage = "export"
 
+// Purge deletes superseded answers and old runs. It is a chain of its own too.
+const Purge Stage = "purge"
+
 // Startable returns what can be enqueued and scheduled: [Stages], then the chores that load nothing.
-func Startable() []Stage { return append(Stages(), Export) }
+func Startable() []Stage { return append(Stages(), Export, Purge) }
 
 // StageNames returns the names of [Startable].
 func StageNames() []string {
