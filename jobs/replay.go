@@ -101,7 +101,7 @@ func (w *Worker) replayFile(ctx context.Context, s *step, t replayFileTask) erro
 	}
 
 	if arquivo.Caminho != "" {
-		plain := t.Last == nil || t.Last.Current(arquivo) && !t.Last.Replaces
+		plain := (t.Last == nil || t.Last.Current(arquivo) && !t.Last.Replaces) && !lostItsTables(arquivo)
 		if t.Stored != nil {
 			arquivo.Nome = t.Stored.Nome // rows carry the name that the file came under
 		}
@@ -115,6 +115,11 @@ func (w *Worker) replayFile(ctx context.Context, s *step, t replayFileTask) erro
 		}
 	}
 	return s.commit(ctx, func(tx *stepTx) error { return w.settleFile(ctx, tx, t.File) })
+}
+
+func lostItsTables(arquivo load.Arquivo) bool {
+	bucket, _ := arquivo.Stored()
+	return arquivo.Politica == load.Outros && bucket != load.Bucket(load.Outros)
 }
 
 // settleFile restores what followed a file's last good download, and says what is amiss.
@@ -131,7 +136,9 @@ func (w *Worker) settleFile(ctx context.Context, tx *stepTx, file replay.File) e
 		tx.Warn(item, "it was never downloaded; the next run asks for it")
 	case arquivo.Status == load.Recusado && file.Stored != nil && file.Stored.Replaces:
 		tx.Warn(item+" (earlier upload)", "the rows that it kept when a new upload was refused cannot be rebuilt: only the new file is on record")
-	case !file.Last.Current(arquivo):
+	case lostItsTables(arquivo):
+		tx.Warn(item, "it was stored for a policy with spreadsheet tables, but the settings give its program none, so it was not read; check relatorio.programas_lpg and programas_pnab_ciclo_1")
+	case file.Last != nil && !file.Last.Current(arquivo):
 		tx.Warn(item, "its newest edition was never downloaded, so its rows are those of the one before")
 	}
 	if file.Last == nil {

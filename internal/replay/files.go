@@ -74,14 +74,8 @@ func (r Replayer) Files(ctx context.Context, extractor string) ([]File, error) {
 
 	var arquivos []load.Arquivo
 	err = r.Commit(func(tx runs.Tx) (err error) {
-		for id, unlisted := range copies {
-			for _, stored := range unlisted {
-				if !anexos[id] {
-					tx.Warn(stored.path, "no current listing names this stored file, so it was not read; its attachment was removed, or adopted from Airflow and never listed since")
-				}
-			}
-		}
 		arquivos, err = r.Loader.Spreadsheets(ctx, tx, slices.Collect(maps.Keys(relatorios)))
+		warnUnread(tx.Tally, copies, anexos, arquivos)
 		return err
 	})
 	var files []File
@@ -91,6 +85,22 @@ func (r Replayer) Files(ctx context.Context, extractor string) ([]File, error) {
 		}
 	}
 	return files, err
+}
+
+func warnUnread(tally *runs.Tally, copies map[string][]storedCopy, listed map[string]bool, spreadsheets []load.Arquivo) {
+	unread := maps.Clone(copies)
+	for _, arquivo := range spreadsheets {
+		delete(unread, arquivo.ID)
+	}
+	for id, files := range unread {
+		why := "no current listing names it; its attachment was removed, or adopted from Airflow and never listed since"
+		if listed[id] {
+			why = "its attachment's name no longer ends in one of relatorio.extensoes"
+		}
+		for _, file := range files {
+			tally.Warn(file.path, "this stored file was not read: %s", why)
+		}
+	}
 }
 
 // storedCopies returns the objects of the three buckets by attachment; under "" those that name none.
