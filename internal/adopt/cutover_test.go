@@ -46,7 +46,7 @@ func TestCutOverEndsWithTheDataOfAFreshLoad(t *testing.T) {
 
 func cutOver(t *testing.T, bankKeys string) {
 	world := simulator.Tiny()
-	world.LogRequests, world.HiddenShare, world.BankMonths = true, 0, 6
+	world.LogRequests, world.HiddenShare = true, 0
 	fresh := pipelinetest.New(t, world)
 	loadAll(fresh)
 	sim := fresh.Sim

@@ -10,6 +10,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/minc-etl/minc-etl/internal/adopt"
+	"github.com/minc-etl/minc-etl/internal/config"
 	"github.com/minc-etl/minc-etl/internal/migrate"
 	"github.com/minc-etl/minc-etl/internal/runs"
 )
@@ -24,7 +25,10 @@ const (
 
 func (e *examination) database(ctx context.Context, pool *pgxpool.Pool, err error) {
 	const checkURL = "Check database.url, and that the server accepts this machine and role."
-	if err != nil {
+	if _, unset := errors.AsType[*config.Error](err); unset {
+		e.fault("database", err.Error(), "See docs/configuration.md.")
+		return
+	} else if err != nil {
 		e.fault("database", err.Error(), checkURL)
 		return
 	}
@@ -63,12 +67,12 @@ func (e *examination) database(ctx context.Context, pool *pgxpool.Pool, err erro
 
 // sharesSessions has one connection speak while another holds a transaction open.
 // A pooler in transaction mode then lends the first's session to the second, or moves the first to another.
-func sharesSessions(ctx context.Context, config *pgconn.Config) (bool, error) {
+func sharesSessions(ctx context.Context, server *pgconn.Config) (bool, error) {
 	ctx, cancel := context.WithTimeout(ctx, longestSilence)
 	defer cancel()
 	var conns [2]*pgconn.PgConn
 	for i := range conns {
-		conn, err := pgconn.ConnectConfig(ctx, config)
+		conn, err := pgconn.ConnectConfig(ctx, server)
 		if err != nil {
 			return false, err
 		}

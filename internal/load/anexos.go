@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"slices"
@@ -17,15 +18,20 @@ import (
 const KindAnexos = "anexos"
 
 // edition is what tells that an attachment's content may have changed.
-type edition struct{ ID, Relatorio, Versao, Nome string }
+type edition struct {
+	ID, Relatorio, Versao, Nome string
+	// Adopted is true of a file that Airflow stored, and that has not been read since.
+	Adopted bool
+}
+
+const editionColumns = `id, coalesce(id_relatorio_gestao, ''), coalesce(versao, ''), coalesce(nome, ''),
+	caminho_minio IS NOT NULL AND NOT EXISTS (SELECT FROM {{.ControleAnexo}} WHERE id_anexo = id AND hash_arquivo IS NOT NULL OFFSET 0)`
 
 var (
 	editionsSQL = schemas.SQL(`
-		SELECT id, coalesce(id_relatorio_gestao, ''), coalesce(versao, ''), coalesce(nome, '')
-		FROM {{.Anexo}} WHERE id_relatorio_gestao = $1
+		SELECT ` + editionColumns + ` FROM {{.Anexo}} WHERE id_relatorio_gestao = $1
 		UNION ALL
-		SELECT id, coalesce(id_relatorio_gestao, ''), coalesce(versao, ''), coalesce(nome, '')
-		FROM {{.Anexo}} WHERE id = ANY($2) AND id_relatorio_gestao IS DISTINCT FROM $1`)
+		SELECT ` + editionColumns + ` FROM {{.Anexo}} WHERE id = ANY($2) AND id_relatorio_gestao IS DISTINCT FROM $1`)
 	downloadAgainSQL = store.SQLFile(sqlFiles, "download_again")
 	clearPathSQL     = schemas.SQL(`UPDATE {{.Anexo}} SET caminho_minio = NULL WHERE id = ANY($1)`)
 	staleCopySQL     = schemas.SQL(`UPDATE {{.ControleAnexo}} SET baixar = true, versao_extrator = NULL WHERE id_anexo = $1`)
@@ -41,7 +47,7 @@ func (l *Loader) Anexos(ctx context.Context, tx runs.Tx, in Input) error {
 	listed := map[string]edition{}
 	_, err = write(ctx, tx, in, func(row record.Row) bool {
 		row["id_relatorio_gestao"] = relatorio
-		listed[row["id"]] = edition{row["id"], relatorio, row["versao"], row["nome"]}
+		listed[row["id"]] = edition{ID: row["id"], Relatorio: relatorio, Versao: row["versao"], Nome: row["nome"]}
 		return true
 	})
 	if err != nil {
@@ -81,6 +87,12 @@ func (l *Loader) Anexos(ctx context.Context, tx runs.Tx, in Input) error {
 // followEdition has a changed attachment downloaded again, or takes out its
 // rows if it is no longer a spreadsheet.
 func (l *Loader) followEdition(ctx context.Context, tx runs.Tx, was, now edition) error {
+	if was.Adopted { // what Airflow did not record is no sign of a change
+		was.Nome = cmp.Or(was.Nome, now.Nome)
+		if sameVersion(was.Versao, "") {
+			was.Versao = now.Versao
+		}
+	}
 	renamed := was.Nome != now.Nome
 	switch {
 	case !renamed && sameVersion(was.Versao, now.Versao):

@@ -70,5 +70,5 @@ func (l *Loader) RestoreDownload(ctx context.Context, tx runs.Tx, a Arquivo, las
 			return err
 		}
 	}
-	return l.followEdition(ctx, tx, edition{a.ID, a.Relatorio, last.Versao, last.Nome}, edition{a.ID, a.Relatorio, a.Versao, a.Nome})
+	return l.followEdition(ctx, tx, edition{ID: a.ID, Relatorio: a.Relatorio, Versao: last.Versao, Nome: last.Nome}, edition{ID: a.ID, Relatorio: a.Relatorio, Versao: a.Versao, Nome: a.Nome})
 }

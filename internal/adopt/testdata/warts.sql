@@ -24,7 +24,7 @@ UPDATE transferegov.plano_acao_minc SET id_programa = id_programa || '.0', cod_i
     cod_ibge_municipio = coalesce(cod_ibge_municipio || '.0', 'nan'), diagnostico_plano_acao = 'NaN';
 UPDATE transferegov.plano_acao_meta_minc SET id_plano_acao = id_plano_acao || '.0';
 UPDATE transferegov.relatorios_gestao SET id_relatorio_gestao = id_relatorio_gestao || '.0';
-UPDATE transferegov.anexos_relatorios SET versao = versao || '.0', caminho_minio = coalesce(caminho_minio, 'nan');
+UPDATE transferegov.anexos_relatorios SET versao = (ARRAY[versao || '.0', 'NaN', NULL])[id::bigint % 3 + 1], caminho_minio = coalesce(caminho_minio, 'nan');
 UPDATE bbagil.extrato_bbagil SET id = id || '.0', id_plano_acao_dado_bancario = id_plano_acao_dado_bancario || '.0';
 UPDATE bbagil.controle_extracao_bbagil_extrato SET id_plano_acao = id_plano_acao || '.0';
 UPDATE bbagil.controle_extracao_bbagil_subtransacoes SET id_transacao_pai = id_transacao_pai || '.0';
