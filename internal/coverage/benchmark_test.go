@@ -16,13 +16,13 @@ const backfilledSQL = `
 	SELECT n, '0086-' || n, '0086', n FROM generate_series(1, 28000) n;
 	INSERT INTO {{.Plano}} (id_plano_acao) SELECT n FROM generate_series(1, 28000) n;
 	UPDATE {{.Conta}} SET id_plano_acao = id_plano_acao_dado_bancario;
-	CREATE TEMPORARY TABLE months ON COMMIT DROP AS
+	CREATE TABLE bbagil.months AS
 	SELECT n, m, (date_trunc('month', now() - interval '3 hours') - m * interval '1 month')::date AS day
 	FROM generate_series(1, 28000) n, generate_series(0, 47) m ORDER BY n, m;
 	INSERT INTO {{.ControleExtrato}} (id_plano_acao, id_plano_acao_dado_bancario, periodo_inicial, periodo_final, status, consultado_em)
-	SELECT n, n, day, (day + interval '1 month -1 day')::date, 'sem_dados', to_json(now()) #>> '{}' FROM months;
+	SELECT n, n, day, (day + interval '1 month -1 day')::date, 'sem_dados', to_json(now()) #>> '{}' FROM bbagil.months;
 	INSERT INTO {{.Extrato}} (id_plano_acao, id_plano_acao_dado_bancario, id, id_agencia_conta, periodo_inicial, subtransactionquantity)
-	SELECT n, n, 6 * m + k, '0086-' || n, day, 0 FROM months, generate_series(1, 6) k WHERE (n + m) % 15 = 0;
+	SELECT n, n, 6 * m + k, '0086-' || n, day, 0 FROM bbagil.months, generate_series(1, 6) k WHERE (n + m) % 15 = 0;
 	INSERT INTO {{.Lancamento}} (id_lancamento_gestao_financeira, id_agencia_conta, data_lancamento_gestao_financeira)
 	SELECT row_number() OVER (), id_agencia_conta, periodo_inicial FROM {{.Extrato}}`
 

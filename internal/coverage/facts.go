@@ -129,16 +129,30 @@ func (f *facts) readRegistrations(rows pgx.Rows) error {
 func (f *facts) readCheckpoints(rows pgx.Rows) error {
 	var plano, cadastro, from, to, status, asked string
 	var invalid bool
+	months := map[[2]string]bbagil.Month{} // a few periods repeat a million times
 	_, err := pgx.ForEachRow(rows, []any{&plano, &cadastro, &from, &to, &status, &asked, &invalid}, func() error {
 		e := f.entry(plano, cadastro)
 		e.Asked = true
-		// One for a part of a month says nothing of the rest.
-		if month, err := bbagil.ParseMonth(from); err == nil && from == month.FirstDay() && to == month.LastDay() {
+		month, known := months[[2]string{from, to}]
+		if !known {
+			month = wholeMonth(from, to)
+			months[[2]string{from, to}] = month
+		}
+		if month != 0 {
 			e.months[month] = bbagil.MonthState{Checkpoint: checkpoint(status, asked, invalid)}
 		}
 		return nil
 	})
 	return err
+}
+
+// wholeMonth returns 0 for any other period: a checkpoint for a part of a month says nothing of the rest.
+func wholeMonth(from, to string) bbagil.Month {
+	month, err := bbagil.ParseMonth(from)
+	if err != nil || from != month.FirstDay() || to != month.LastDay() {
+		return 0
+	}
+	return month
 }
 
 func checkpoint(status, asked string, invalid bool) bbagil.Checkpoint {
