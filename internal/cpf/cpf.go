@@ -65,7 +65,9 @@ func find(text string) (digits string, size int) {
 		digits += text[groups[i]:groups[i+1]]
 	}
 	if lost := length - len(digits); lost > 0 {
-		if digits = strings.Repeat("0", lost) + digits; !valid(digits) {
+		// One bank account in a hundred, written like 0345-10016, has fitting check digits.
+		account := size == len("0345") && text[size] == '-'
+		if digits = strings.Repeat("0", lost) + digits; account || !valid(digits) {
 			return "", size
 		}
 	}

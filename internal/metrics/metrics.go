@@ -26,17 +26,18 @@ func describe(name, help string, labels ...string) *prometheus.Desc {
 }
 
 var (
-	databaseUp   = describe("database_up", "1 if the database answered this scrape.")
-	requests     = describe("requests_total", "Requests that this process has sent, by service and HTTP status; error is no answer.", "service", "status")
-	jobs         = describe("jobs", "Jobs in the queue, by state.", "queue", "state")
-	rows         = describe("rows", "Rows that a stage has stored; files for downloads.", "stage")
-	files        = describe("files", "Spreadsheet attachments, by outcome.", "status", "reason")
-	workers      = describe("workers", "Worker processes that are connected.")
-	paused       = describe("service_paused", "1 while a service is not being called.", "service")
-	backlog      = describe("failures_outstanding", "Failures that no later run has asked for again.", "chain")
-	sinceGood    = describe("seconds_since_last_good_run", "Time since the whole chain last ended ok or aviso; if it never has, since its first run was asked for.", "chain")
-	lastFailed   = describe("last_run_failed", "1 if the chain's last run ended erro.", "chain")
-	failedChecks = describe("last_run_failed_checks", "Quality checks that the chain's last run did not pass.", "chain")
+	databaseUp    = describe("database_up", "1 if the database answered this scrape.")
+	requests      = describe("requests_total", "Requests that this process has sent, by service and HTTP status; error is no answer.", "service", "status")
+	jobs          = describe("jobs", "Jobs in the queue, by state.", "queue", "state")
+	rows          = describe("rows", "Rows that a stage has stored; files for downloads.", "stage")
+	files         = describe("files", "Spreadsheet attachments, by outcome.", "status", "reason")
+	workers       = describe("workers", "Worker processes that are connected.")
+	paused        = describe("service_paused", "1 while a service is not being called.", "service")
+	backlog       = describe("failures_outstanding", "Failures that no later run has asked for again.", "chain")
+	sinceGood     = describe("seconds_since_last_good_run", "Time since the whole chain last ended ok or aviso; if it never has, since its first run was asked for.", "chain")
+	lastFailed    = describe("last_run_failed", "1 if the chain's last run ended erro.", "chain")
+	commandFailed = describe("last_command_failed", "1 if the last command that followed one of the chain's runs failed.", "chain")
+	failedChecks  = describe("last_run_failed_checks", "Quality checks that the chain's last run did not pass.", "chain")
 )
 
 // Sources is where the figures come from.
@@ -115,6 +116,7 @@ func (c collector) chains(ctx context.Context, out gauges) error {
 		}
 		out.set(sinceGood, int64(time.Since(since).Seconds()), name)
 		out.flag(lastFailed, chain.LastStatus == runs.Erro, name)
+		out.flag(commandFailed, chain.CommandFailedAfter != 0, name)
 		out.set(failedChecks, chain.FailedChecks, name)
 		out.set(backlog, failures[chain.Name], name)
 	}

@@ -30,6 +30,8 @@ type Chain struct {
 	LastRun      int64
 	LastStatus   runs.Status
 	FailedChecks int64
+	// CommandFailedAfter is the last run whose command has ended, if that command failed; otherwise 0.
+	CommandFailedAfter int64
 }
 
 // Chains returns the chains that have had a run.

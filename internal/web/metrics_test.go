@@ -44,3 +44,16 @@ func TestOnlyAWholeGoodRunMakesTheDataFresh(t *testing.T) {
 	s.expectMetrics(`service_paused{service="portal"} 1`, `service_paused{service="api"} 0`, `workers 0`, `database_up 1`)
 	expectText(t, s.page("/"), "portal is paused", "Last good run of programas 1 day ago")
 }
+
+func TestAFailedCommandIsShownUntilOneWorks(t *testing.T) {
+	s := emptySite(t)
+	endRun := func(command runs.Status) {
+		s.Exec(`WITH run AS (INSERT INTO {{.Execucao}} (cadeia, etapa, status, iniciada_por, terminada_em) VALUES ('programas', 'programas', 'ok', 'test', now()) RETURNING id)
+			INSERT INTO {{.PosExecucao}} (id_execucao, tipo, programa, status, terminada_em) SELECT id, 'comando', 'dbt', $1, now() FROM run`, command)
+	}
+	endRun(runs.Erro)
+	expectText(t, s.page("/"), "The command after run 1 failed")
+	s.expectMetrics(`last_command_failed{chain="programas"} 1`, `last_run_failed{chain="programas"} 0`)
+	endRun(runs.OK)
+	s.expectMetrics(`last_command_failed{chain="programas"} 0`)
+}

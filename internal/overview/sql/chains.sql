@@ -1,5 +1,9 @@
 SELECT chain.cadeia, first_asked, last_good, coalesce(last.id, 0), coalesce(last.status, ''),
-       (SELECT count(*) FROM {{.Verificacao}} WHERE id_execucao = last.id AND status <> 'ok')
+       (SELECT count(*) FROM {{.Verificacao}} WHERE id_execucao = last.id AND status <> 'ok'),
+       coalesce((SELECT CASE WHEN hook.status = 'erro' THEN e.id END
+                 FROM {{.PosExecucao}} hook JOIN {{.Execucao}} e ON e.id = hook.id_execucao
+                 WHERE e.cadeia = chain.cadeia AND hook.tipo = 'comando' AND hook.terminada_em IS NOT NULL
+                 ORDER BY e.id DESC LIMIT 1), 0)
 FROM (
     SELECT cadeia, min(criada_em) AS first_asked, max(id) FILTER (WHERE terminada_em IS NOT NULL) AS last_id,
            max(terminada_em) FILTER (WHERE status IN ('ok', 'aviso') AND etapa = cadeia AND escopo - 'force' = '{}') AS last_good
