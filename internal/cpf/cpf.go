@@ -28,7 +28,7 @@ func Mask(text string) string {
 			continue
 		}
 		digits, size := find(text[at:])
-		if digits != "" {
+		if digits != "" && !inHash(text, at) {
 			masked.WriteString(text[copied:at] + "***." + digits[3:6] + "." + digits[6:9] + "-**")
 			copied = at + size
 		} else if at > 0 && strings.HasPrefix(text[at-1:], "%20") {
@@ -72,6 +72,13 @@ func find(text string) (digits string, size int) {
 		}
 	}
 	return digits, groups[len(groups)-1]
+}
+
+// inHash reports a place inside an MD5, which is a key and often has a long run of digits.
+func inHash(text string, at int) bool {
+	const hex, md5Length = "0123456789abcdef", 32
+	before, after := strings.TrimRight(text[:at], hex), strings.TrimLeft(text[at:], hex)
+	return len(text)-len(before)-len(after) == md5Length
 }
 
 func valid(digits string) bool {
