@@ -110,6 +110,9 @@ func (c collector) chains(ctx context.Context, out gauges) error {
 	}
 	chains, err := overview.Chains(ctx, c.DB)
 	for _, chain := range chains {
+		if chain.Name == runs.Replay {
+			continue // it happens once, and would look ever staler
+		}
 		name, since := string(chain.Name), chain.FirstAsked
 		if chain.LastGood != nil {
 			since = *chain.LastGood
