@@ -39,7 +39,8 @@ func TestCutOverAsTheGuideHasIt(t *testing.T) {
 	execute(admin, "CREATE TABLE transferegov.programa_minc (id_programa text); INSERT INTO transferegov.programa_minc VALUES ('46.0'), ('46')")
 	expectExit(t, exitFailed, []string{"doctor"}, "OWNER TO", "not yet adopted", "programs to load: 1")
 	refusal := expectExit(t, exitUsage, []string{"migrate"}, "ALTER TABLE transferegov.programa_minc OWNER TO")
-	execute(admin, refusal[strings.Index(refusal, "ALTER TABLE"):])
+	_, remedy, _ := strings.Cut(refusal, "administrator run:")
+	execute(admin, remedy)
 	expectExit(t, exitDone, []string{"doctor"}, "Faults: 0")
 
 	expectExit(t, exitDone, []string{"migrate", "--dry-run"}, "Would adopt", "another has the same key: 1", "nothing was changed")

@@ -115,7 +115,7 @@ func TestLoadedInstallation(t *testing.T) {
 		answer := httptest.NewRecorder()
 		env.Sim.ServeHTTP(answer, r)
 		w.WriteHeader(answer.Code)
-		io.WriteString(w, strings.ReplaceAll(answer.Body.String(), `"value"`, `"valor"`))
+		_, _ = io.WriteString(w, strings.ReplaceAll(answer.Body.String(), `"value"`, `"valor"`))
 	}))
 	defer renaming.Close()
 	env.Config.BBAgil.URL = renaming.URL + simulator.BankPath
