@@ -19,7 +19,7 @@ import (
 	"github.com/minc-etl/minc-etl/schemas"
 )
 
-var chaosStages = []runs.Stage{runs.Programas}
+var chaosStages = []runs.Stage{runs.Programas, runs.Movimentacoes, runs.BBAgil}
 
 // processEnv points a process at an installation, with waits to suit a test.
 func processEnv(env *pipelinetest.Env) []string {
