@@ -53,7 +53,7 @@ func (b *Binary) Start(args ...string) *Process {
 	}
 	defer output.Close()
 	inherited := slices.DeleteFunc(os.Environ(), func(entry string) bool { return strings.HasPrefix(entry, "MINC_ETL_") })
-	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = dir, append(inherited, b.Env...), output, output
+	p.cmd.Dir, p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = dir, slices.Concat(inherited, b.Env), output, output
 	if err := p.cmd.Start(); err != nil {
 		b.t.Fatal(err)
 	}

@@ -74,12 +74,12 @@ func TestEachFailedProbeDoublesThePauseUpToSixCooldowns(t *testing.T) {
 	done := make(chan error)
 	go func() { done <- client.Do(ctx, remote.Request{URL: url}, drain) }()
 
-	for i, hours := range []time.Duration{1, 2, 4, 6, 6} {
+	for i, hours := range []float64{1, 2, 4, 6, 6} {
 		for client.Pause().Count <= i {
 			time.Sleep(time.Millisecond)
 		}
 		pause := client.Pause()
-		if length := time.Until(pause.Until).Round(time.Hour); length != hours*time.Hour || calls.Load() != int64(3+i) {
+		if length := time.Until(pause.Until).Round(time.Hour); length.Hours() != hours || calls.Load() != int64(3+i) {
 			t.Errorf("pause %d lasts %s, after %d calls", i+1, length, calls.Load())
 		}
 		pause.Until = time.Now()

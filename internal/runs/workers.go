@@ -15,7 +15,7 @@ const (
 	BeatsUntilSilent = 10
 )
 
-// ApplicationPrefix, with a worker's id, names all of that worker's connections.
+// ApplicationPrefix and a worker's id name all of that worker's connections.
 const ApplicationPrefix = "minc-etl "
 
 // Worker is a process that works jobs.
