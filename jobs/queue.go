@@ -70,13 +70,16 @@ func newQueues(cfg *config.Config, log *slog.Logger) map[string]*queue {
 			client: remote.New(name, policy, log), baseURL: baseURL,
 		}
 	}
+	// It has a worker for each core and most files take milliseconds, so any cool-down leaves cores idle.
+	extraction := workers(cmp.Or(cfg.Relatorio.Concurrency, runtime.GOMAXPROCS(0)))
+	extraction.FetchCooldown = river.FetchCooldownMin
 	queues := map[string]*queue{}
 	for _, q := range []*queue{
 		service(runs.ServiceAPI, source.APIURL, policy(source.APIConcurrency), 2),
 		service(runs.ServicePortal, source.PortalURL, policy(source.PortalConcurrency), 4),
 		// No spare workers here: a kill would lose the answer that each has in hand.
 		service(runs.ServiceBBAgil, cfg.BBAgil.URL, bbagil.Policy(cfg), 1),
-		{name: queueExtraction, config: workers(cmp.Or(cfg.Relatorio.Concurrency, runtime.GOMAXPROCS(0)))},
+		{name: queueExtraction, config: extraction},
 		{name: queueCommand, config: workers(1), exclusive: true},
 		{name: queueControl, config: workers(4)},
 	} {
