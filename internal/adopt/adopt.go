@@ -80,7 +80,9 @@ func (a *adoption) run(ctx context.Context, migration migrate.Adoption, lockTime
 		}
 	}
 	// Each pass is over all tables before the next, which may join them.
-	for _, pass := range []func(context.Context, *schemas.Table) error{a.completeColumns, a.mendIDs, a.tieToParent, a.completeKey, a.handDown} {
+	for _, pass := range []func(context.Context, *schemas.Table) error{
+		a.completeColumns, a.markExtraColumns, a.mendIDs, a.tieToParent, a.completeKey, a.handDown,
+	} {
 		for _, table := range found {
 			if err := pass(ctx, table); err != nil {
 				return fmt.Errorf("%s: %w", table, err)

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/minc-etl/minc-etl/internal/catalog"
 	"github.com/minc-etl/minc-etl/internal/store"
 	"github.com/minc-etl/minc-etl/schemas"
 )
@@ -16,13 +17,14 @@ const maxAttributes = 1600
 
 // column is a column that a table has.
 type column struct {
-	Name, Type string
+	Name, Type, Comment string
 	// Required is true if an insert must give it a value.
 	Required, Dropped bool
 }
 
 const columnsSQL = `
-	SELECT attname::text, format_type(atttypid, NULL), attnotnull AND NOT atthasdef AND attidentity = '', attisdropped
+	SELECT attname::text, format_type(atttypid, NULL), coalesce(col_description(attrelid, attnum), ''),
+		attnotnull AND NOT atthasdef AND attidentity = '', attisdropped
 	FROM pg_attribute WHERE attrelid = $1::text::regclass AND attnum > 0 ORDER BY attnum`
 
 func (a *adoption) columns(ctx context.Context, table *schemas.Table) ([]column, error) {
@@ -62,6 +64,30 @@ func (a *adoption) completeColumns(ctx context.Context, table *schemas.Table) er
 		return err
 	}
 	return a.copyFromTwins(ctx, table, extra)
+}
+
+// markExtraColumns lets the schema check tell Airflow's own columns from drift.
+// Those of a spreadsheet table are never drift.
+func (a *adoption) markExtraColumns(ctx context.Context, table *schemas.Table) error {
+	existing, err := a.columns(ctx, table)
+	if err != nil || table.Kind == schemas.KindPlanilha {
+		return err
+	}
+	var marked []string
+	for _, c := range existing {
+		if _, fixed := table.Column(c.Name); fixed || c.Dropped {
+			continue
+		}
+		comment := catalog.Comment{Table: table, Column: c.Name, Text: catalog.LeftByAirflow.After(c.Comment)}
+		if _, err := a.Exec(ctx, comment.SQL()); err != nil {
+			return err
+		}
+		marked = append(marked, c.Name)
+	}
+	if len(marked) > 0 {
+		a.note(table, "extra columns, which stay: %s", strings.Join(marked, "; "))
+	}
+	return nil
 }
 
 // alter applies a clause, which takes a column's name, to each of the columns.

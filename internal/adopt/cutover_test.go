@@ -14,7 +14,9 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/minc-etl/minc-etl/internal/adopt"
+	"github.com/minc-etl/minc-etl/internal/catalog"
 	"github.com/minc-etl/minc-etl/internal/config"
+	"github.com/minc-etl/minc-etl/internal/drift"
 	"github.com/minc-etl/minc-etl/internal/migrate"
 	"github.com/minc-etl/minc-etl/internal/pgtest"
 	"github.com/minc-etl/minc-etl/internal/pipelinetest"
@@ -87,6 +89,12 @@ func cutOver(t *testing.T, bankKeys string) {
 	}
 	_, err = migrate.Up(t.Context(), env.Pool)
 	must(t, err)
+
+	database, err := catalog.Read(t.Context(), env.Pool)
+	must(t, err)
+	if found := drift.Check(database, nil); found.Failed || len(found.Findings) != 1 || found.Findings[0].Column != "coluna_antiga" {
+		t.Errorf("the schema check should only warn of Airflow's extra column: %+v", found.Findings)
+	}
 
 	for table, now := range countRows(t, admin) {
 		aside, _ := strconv.Atoi(env.Value(`SELECT count(*) FROM {{.RegistroRemovido}} WHERE tabela = $1`, table.String()))

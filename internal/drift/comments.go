@@ -19,7 +19,11 @@ func StaleComments(database catalog.Catalog, sources []Source) []catalog.Comment
 			comments = append(comments, catalog.Comment{Table: table, Text: table.Description})
 		}
 		for _, c := range live.Columns {
-			if text := description(table, c.Name, sources); text != "" && text != c.Comment {
+			text := description(table, c.Name, sources)
+			if _, fixed := table.Column(c.Name); text != "" && !fixed {
+				text = c.Origin().After(text) // which loads and the check go by
+			}
+			if text != "" && text != c.Comment {
 				comments = append(comments, catalog.Comment{Table: table, Column: c.Name, Text: text})
 			}
 		}

@@ -142,7 +142,7 @@ func (s subject) compareColumn(name string) (Finding, bool) {
 	case isNo(in.Schemas) && s.code.Kind == schemas.KindPlanilha:
 		return Finding{}, false // every new header adds a column
 	case isNo(in.Schemas):
-		f = s.finding(ExtraColumn, name, "not in schemas")
+		f = s.extraColumn(name)
 	case s.typeDifference(name) != "":
 		f = s.finding(WrongType, name, s.typeDifference(name))
 	case isNo(in.Sheet):
@@ -154,12 +154,28 @@ func (s subject) compareColumn(name string) (Finding, bool) {
 	return f, true
 }
 
+// extraColumn only warns of a column that a load or the adoption accounts for:
+// nobody may drop it from under dbt's views, so it would fail every check.
+func (s subject) extraColumn(name string) Finding {
+	f := s.finding(ExtraColumn, name, "not in schemas")
+	switch live, _ := s.live.Column(name); live.Origin() {
+	case catalog.AddedBySource:
+		f.Severity, f.Detail = Warning, f.Detail+"; the source added it"
+	case catalog.LeftByAirflow:
+		f.Severity, f.Detail = Warning, f.Detail+"; Airflow left it"
+	}
+	return f
+}
+
 func (s subject) typeDifference(name string) string {
 	if s.code == nil {
 		return ""
 	}
 	declared, _ := s.code.Column(name)
 	live, _ := s.live.Column(name)
+	if s.code == schemas.Anexo && name == "caminho_minio" && live.Type == "character varying(500)" {
+		return "" // as Airflow made it, and dbt's views keep it from being retyped
+	}
 	if want := s.code.StoredType(declared); live.Type != want {
 		return fmt.Sprintf("%s in the database, %s in schemas", live.Type, want)
 	}

@@ -7,11 +7,14 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
+
 	"github.com/minc-etl/minc-etl/internal/archsheet"
 	"github.com/minc-etl/minc-etl/internal/catalog"
 	"github.com/minc-etl/minc-etl/internal/dbt"
 	"github.com/minc-etl/minc-etl/internal/drift"
 	"github.com/minc-etl/minc-etl/internal/pgtest"
+	"github.com/minc-etl/minc-etl/internal/store"
 	"github.com/minc-etl/minc-etl/schemas"
 )
 
@@ -141,5 +144,28 @@ Drift: 2 differences. Compared the database with %d tables in schemas, 1 dbt sou
 `, len(schemas.All()))
 	if got.String() != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got.String(), want)
+	}
+}
+
+func TestFieldThatTheSourceAddedWarnsEvenOnceDescribed(t *testing.T) {
+	ctx, pool := t.Context(), pgtest.Migrated(t)
+	if _, err := store.NewTables(pool).Writer(ctx, schemas.Meta, []string{"prazo"}, func(pgx.Tx, []string) error { return nil }); err != nil {
+		t.Fatal(err)
+	}
+	sources := []drift.Source{sheetOf(schemas.Meta, "")}
+	sources[0].Sheet.Columns = append(sources[0].Sheet.Columns, archsheet.Column{Name: "prazo", Description: "Fim da meta."})
+	for _, want := range []string{"Campo acrescentado pela fonte.", "Fim da meta.\nCampo acrescentado pela fonte."} {
+		database, err := catalog.Read(ctx, pool)
+		if err != nil {
+			t.Fatal(err)
+		}
+		column, _ := database[schemas.Meta.String()].Column("prazo")
+		if report := drift.Check(database, sources); report.Failed || len(report.Findings) != 1 || column.Comment != want {
+			t.Errorf("with the comment %q, want %q: %+v", column.Comment, want, report.Findings)
+		}
+		stale := slices.DeleteFunc(drift.StaleComments(database, sources), func(c catalog.Comment) bool { return c.Column != "prazo" })
+		if err := catalog.Publish(ctx, pool, stale); err != nil {
+			t.Fatal(err)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/minc-etl/minc-etl/internal/catalog"
 	"github.com/minc-etl/minc-etl/schemas"
 )
 
@@ -18,10 +19,6 @@ import (
 var ErrBusy = errors.New("a long query holds the table, so a column cannot be added yet")
 
 const (
-	// addedComment tells the columns that a source added, which follow it to NULL
-	// like any other, from those that someone else put there, which are left alone.
-	addedComment = "Campo acrescentado pela fonte."
-
 	lockTimeout = "250ms"
 	busyRest    = 5 * time.Second
 	maxColumns  = 1200
@@ -30,8 +27,10 @@ const (
 	undefinedColumn  = "42703"
 )
 
+// columnsSQL tells the columns that a source added, which follow it to NULL like
+// any other, from those that someone else put there, which are left alone.
 const columnsSQL = `
-	SELECT attname::text, col_description(attrelid, attnum) IS NOT DISTINCT FROM $2
+	SELECT attname::text, coalesce(strpos(col_description(attrelid, attnum), $2) > 0, false)
 	FROM pg_attribute WHERE attrelid = $1::text::regclass AND attnum > 0 AND NOT attisdropped`
 
 // Tables hands out writers, and remembers which columns each table has.
@@ -121,7 +120,7 @@ func addColumns(ctx context.Context, tx pgx.Tx, table *schemas.Table, fields []s
 	}
 	for _, name := range added {
 		_, err := tx.Exec(ctx, fmt.Sprintf("ALTER TABLE %[1]s ADD COLUMN %[2]s text; COMMENT ON COLUMN %[1]s.%[2]s IS '%[3]s'",
-			table.Ident(), schemas.Quote(name), addedComment))
+			table.Ident(), schemas.Quote(name), catalog.AddedBySource))
 		if err != nil {
 			return nil, err
 		}
@@ -134,7 +133,7 @@ func readColumns(ctx context.Context, db DB, table *schemas.Table) (map[string]b
 	columns := map[string]bool{}
 	var name string
 	var added bool
-	rows, _ := db.Query(ctx, columnsSQL, table.Ident(), addedComment)
+	rows, _ := db.Query(ctx, columnsSQL, table.Ident(), string(catalog.AddedBySource))
 	_, err := pgx.ForEachRow(rows, []any{&name, &added}, func() error {
 		columns[name] = added
 		return nil
