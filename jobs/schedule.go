@@ -13,7 +13,7 @@ const scheduleTick = time.Second
 // keepSchedules starts the runs that come due, until ctx ends. River's periodic
 // jobs would not do: only its leader queues them, and they are lost while it is down.
 func (w *Worker) keepSchedules(ctx context.Context) {
-	scheduler := runs.Scheduler{Pool: w.pool, Crons: w.cfg.Schedules()}
+	scheduler := runs.Scheduler{Pool: w.pool, Crons: w.cfg.Schedules(), OfOthers: w.cfg.SchedulesOfOthers()}
 	ticker := time.NewTicker(scheduleTick)
 	defer ticker.Stop()
 	for registered := false; ; {

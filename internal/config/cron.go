@@ -65,13 +65,14 @@ func (c Cron) parse() (cron.Schedule, error) {
 	return cron.ParseStandard(strings.Join(fields, " "))
 }
 
-// sundayAsZero respells the 7 that cron and Airflow accept for Sunday, and the library does not.
+// sundayAsZero respells what cron and Airflow accept and the library does not: 7
+// for Sunday, and a range that ends on it.
 func sundayAsZero(weekdays string) string {
 	items := strings.Split(weekdays, ",")
 	for i, item := range items {
-		if from, toSunday := strings.CutSuffix(item, "-7"); item == "7" {
+		if from, to, _ := strings.Cut(strings.ToLower(item), "-"); item == "7" {
 			items[i] = "0"
-		} else if toSunday {
+		} else if to == "7" || to == "sun" && from != to {
 			items[i] = from + "-6,0"
 		}
 	}

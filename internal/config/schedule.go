@@ -64,3 +64,12 @@ func (c *Config) Schedules() map[string]Cron {
 	}
 	return inForce.ByStage()
 }
+
+// SchedulesOfOthers returns the stages whose schedule is on, but is left to the
+// workers that have the credentials for it.
+func (c *Config) SchedulesOfOthers() []string {
+	if c.Schedule.Enabled && c.Schedule.BBAgil != "" && c.BBAgil.CheckCredentials() != nil {
+		return []string{"bbagil"}
+	}
+	return nil
+}

@@ -48,6 +48,8 @@ func Slots(ctx context.Context, db store.DB) ([]Slot, error) {
 type Scheduler struct {
 	Pool  *pgxpool.Pool
 	Crons map[string]config.Cron // by stage
+	// OfOthers are stages whose slots it neither claims nor forgets, so that a missed one waits for a worker that can.
+	OfOthers []string
 }
 
 // Register records the schedules, and forgets those that are off. A new one
@@ -97,7 +99,7 @@ func (s Scheduler) StartDue(ctx context.Context) ([]Claimed, error) {
 			if claim, err = s.claim(ctx, slot, cron, now); err == nil && claim.Run.ID != 0 {
 				claimed = append(claimed, claim)
 			}
-		case !ours && now.Sub(slot.Next) > abandonedAfter:
+		case !ours && !slices.Contains(s.OfOthers, string(slot.Stage)) && now.Sub(slot.Next) > abandonedAfter:
 			_, err = s.Pool.Exec(ctx, dropSlotSQL, s.stages(), now.Add(-abandonedAfter))
 		}
 		if err != nil {
@@ -132,5 +134,7 @@ func (s Scheduler) now(ctx context.Context) (now time.Time, err error) {
 	return now, err
 }
 
-// stages is never nil, which SQL would take for NULL.
-func (s Scheduler) stages() []string { return slices.AppendSeq([]string{}, maps.Keys(s.Crons)) }
+// stages returns those whose slots are to be kept. It is never nil, which SQL would take for NULL.
+func (s Scheduler) stages() []string {
+	return slices.AppendSeq(append([]string{}, s.OfOthers...), maps.Keys(s.Crons))
+}

@@ -84,6 +84,12 @@ func TestScheduler(t *testing.T) {
 		t.Fatal(err)
 	}
 	expect("once only that worker is left", 1, -1)
+
+	exec(`INSERT INTO {{.Agenda}} VALUES ('bbagil', '@every 24h', now() - interval '30 days')`)
+	start(runs.Scheduler{Pool: pool, OfOthers: config.Default().SchedulesOfOthers()})
+	expect("with the bank's slot missed, and a worker without credentials", 1, -30)
+	start(runs.Scheduler{Pool: pool, Crons: map[string]config.Cron{"bbagil": "@every 24h"}})
+	expect("once one that has them is back", 2, 1)
 }
 
 func TestEveryStageCanBeScheduled(t *testing.T) {
