@@ -4,13 +4,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
 	"github.com/minc-etl/minc-etl/internal/command"
+	"github.com/minc-etl/minc-etl/internal/record"
 	"github.com/minc-etl/minc-etl/internal/runs"
+	"github.com/minc-etl/minc-etl/internal/store"
 	"github.com/minc-etl/minc-etl/schemas"
 )
 
@@ -36,8 +39,35 @@ func (w *Worker) registerHooks(workers *river.Workers) {
 		return w.attemptHook(ctx, job.JobRow, job.Args.After, w.runCommand)
 	}))
 	river.AddWorker(workers, river.WorkFunc(func(ctx context.Context, job *river.Job[webhookArgs]) error {
+		if w.cfg.Webhook.URL == "" {
+			// Every process works this queue. The wait varies, so that another gets its turn.
+			if _, offered, err := w.findHook(ctx, w.pool, string(runs.HookWebhook)); offered || err != nil {
+				return river.JobSnooze(tick + rand.N(tick)) //nolint:gosec // no secret depends on it
+			}
+		}
 		return w.attemptHook(ctx, job.JobRow, job.Args.After, w.callWebhook)
 	}))
+}
+
+// hooks returns what this process offers to do after a run: by stage, its
+// command's program; and the webhook, under that kind's name.
+func (w *Worker) hooks() map[string]string {
+	hooks := map[string]string{}
+	for stage, args := range w.cfg.AfterRun.ByStage() {
+		hooks[stage] = record.Clean(args[0])
+	}
+	if w.cfg.Webhook.URL != "" {
+		hooks[string(runs.HookWebhook)] = ""
+	}
+	return hooks
+}
+
+// findHook looks among the other processes' hooks too, since any process may end any run.
+func (w *Worker) findHook(ctx context.Context, db store.DB, name string) (program string, found bool, err error) {
+	if program, found = w.hooks()[name]; found {
+		return program, true, nil
+	}
+	return runs.OfferedHook(ctx, db, name)
 }
 
 // queueHooks queues what follows a run, in the transaction that ends it.
@@ -45,21 +75,21 @@ func (w *Worker) queueHooks(ctx context.Context, tx pgx.Tx, run runs.Run) error 
 	if !run.Status.Good() {
 		return w.queueWebhook(ctx, tx, run.ID)
 	}
-	args, wanted := w.cfg.AfterRun.ByStage()[string(run.Stage)]
-	if !wanted {
-		return nil
+	program, wanted, err := w.findHook(ctx, tx, string(run.Stage))
+	if err != nil || !wanted {
+		return err
 	}
-	if err := runs.AddHook(ctx, tx, run.ID, runs.HookCommand, args[0]); err != nil {
+	if err := runs.AddHook(ctx, tx, run.ID, runs.HookCommand, program); err != nil {
 		return err
 	}
 	// A command that fails is not repeated: whether that is safe is for the operator to say.
-	_, err := w.river.InsertTx(ctx, tx, commandArgs{run.ID}, &river.InsertOpts{Queue: queueCommand, MaxAttempts: 1})
+	_, err = w.river.InsertTx(ctx, tx, commandArgs{run.ID}, &river.InsertOpts{Queue: queueCommand, MaxAttempts: 1})
 	return err
 }
 
 func (w *Worker) queueWebhook(ctx context.Context, tx pgx.Tx, run int64) error {
-	if w.cfg.Webhook.URL == "" {
-		return nil
+	if _, wanted, err := w.findHook(ctx, tx, string(runs.HookWebhook)); err != nil || !wanted {
+		return err
 	}
 	if err := runs.AddHook(ctx, tx, run, runs.HookWebhook, ""); err != nil {
 		return err

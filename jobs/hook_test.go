@@ -134,3 +134,35 @@ func TestCommandsTakeTurnsAndOutliveTheirWorker(t *testing.T) {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
+
+func TestProcessWithoutHooksLeavesThemToOneThatHasThem(t *testing.T) {
+	t.Parallel()
+	env := pipelinetest.New(t, simulator.Tiny())
+	env.StartWorker()
+	// Stands for a worker that has both, and is too busy to end a run or to take a job.
+	busy, err := env.Pool.Acquire(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer busy.Release()
+	if _, err := busy.Exec(t.Context(), "SET application_name = '"+runs.ApplicationPrefix+"busy'"); err != nil {
+		t.Fatal(err)
+	}
+	env.Exec(`INSERT INTO {{.Trabalhador}} (id, filas, ganchos, visto_em) VALUES ('busy', '{}', '{"purge": "true", "webhook": ""}', 'infinity')`)
+	good, failed := env.Run(runs.Purge, runs.Scope{}).ID, env.Run(runs.Metas, runs.Scope{}).ID
+	env.Exec(`UPDATE {{.Ocorrencia}} SET mensagem = 'lista 529.982.247-25.xlsx' WHERE id_execucao = $1`, failed)
+
+	env.Config = new(*env.Config)
+	env.Config.AfterRun.Purge = []string{"true"}
+	heard := listen(t, env, 0)
+	env.StartWorker()
+	for _, run := range []int64{good, failed} {
+		if hooks := hooksOf(t, env, run); len(hooks) != 1 || hooks[0].Status != runs.OK {
+			t.Fatalf("after run %d: %+v", run, hooks)
+		}
+	}
+	if event := <-heard; event.Failures[0].Message != "lista ***.982.247-**.xlsx" {
+		t.Errorf("heard %+v", event)
+	}
+	expect(t, env, "true", `SELECT string_agg(ganchos ->> 'purge', '') FROM {{.Trabalhador}} WHERE id <> 'busy' AND ganchos ? 'webhook'`)
+}

@@ -10,6 +10,7 @@ import (
 	"net/url"
 	"time"
 
+	"github.com/minc-etl/minc-etl/internal/cpf"
 	"github.com/minc-etl/minc-etl/internal/runs"
 )
 
@@ -27,9 +28,14 @@ type event struct {
 	Failures []runs.Note `json:"failures"`
 }
 
-// eventOf leaves out a command's output, which may hold anything.
+// eventOf leaves out a command's output, which may hold anything, and masks the
+// CPF in a file's name that a failure quotes.
 func eventOf(report runs.Report) event {
-	e := event{Event: "run_failed", Run: report.Run, Failures: report.Failures[:min(len(report.Failures), webhookFailures)]}
+	e := event{Event: "run_failed", Run: report.Run, Failures: []runs.Note{}}
+	for _, note := range report.Failures[:min(len(report.Failures), webhookFailures)] {
+		note.Message = cpf.Mask(note.Message)
+		e.Failures = append(e.Failures, note)
+	}
 	what := "failed"
 	for _, hook := range report.Hooks {
 		if hook.Kind == runs.HookCommand {

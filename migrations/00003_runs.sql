@@ -70,6 +70,7 @@ CREATE INDEX ON transferegov.verificacao (nome, id_execucao);
 CREATE TABLE transferegov.trabalhador (
     id          text PRIMARY KEY,
     filas       text[] NOT NULL,
+    ganchos     jsonb NOT NULL DEFAULT '{}',
     iniciado_em timestamptz NOT NULL DEFAULT now(),
     visto_em    timestamptz NOT NULL DEFAULT now()
 );

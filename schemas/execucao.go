@@ -100,6 +100,7 @@ var Trabalhador = &Table{
 	Columns: []Column{
 		column("id", Text, "Identificador do processo, o mesmo que fica nas tarefas que ele pega."),
 		column("filas", TextArray, "Filas que o processo atende."),
+		column("ganchos", JSON, "O que o processo faz após uma execução: o programa de cada etapa que tem comando, e o webhook, sem o endereço."),
 		column("iniciado_em", TimestampTZ, "Quando o processo subiu."),
 		column("visto_em", TimestampTZ, "Último sinal de vida."),
 	},

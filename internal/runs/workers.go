@@ -33,3 +33,16 @@ var workersSQL = schemas.SQL(`
 func Workers(ctx context.Context, db store.DB) ([]Worker, error) {
 	return store.Structs[Worker](ctx, db, workersSQL, ApplicationPrefix)
 }
+
+var offeredHookSQL = schemas.SQL(`
+	SELECT ganchos ->> $2::text FROM {{.Trabalhador}}
+	WHERE ganchos ? $2::text AND EXISTS (SELECT FROM pg_stat_activity WHERE application_name = $1 || id) LIMIT 1`)
+
+// OfferedHook reports whether a connected process has the hook of that name, and which program it calls.
+func OfferedHook(ctx context.Context, db store.DB, name string) (program string, offered bool, err error) {
+	programs, err := store.Strings(ctx, db, offeredHookSQL, ApplicationPrefix, name)
+	if err != nil || len(programs) == 0 {
+		return "", false, err
+	}
+	return programs[0], true, nil
+}
