@@ -92,6 +92,13 @@ func TestATokenIsRenewedBeforeItExpires(t *testing.T) {
 	}
 }
 
+func TestASecretMayEndInALineBreak(t *testing.T) {
+	_, client, _ := bank(t, func(cfg *config.Config) { cfg.BBAgil.ClientSecret += "\r\n" })
+	if err := client.Authenticate(t.Context()); err != nil {
+		t.Error(err)
+	}
+}
+
 func TestRejectedCredentialsAreOfferedOnce(t *testing.T) {
 	sim, client, q := bank(t, func(cfg *config.Config) { cfg.BBAgil.ClientSecret = "mistyped" })
 	for range 3 {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -63,7 +64,8 @@ func (t *tokens) get(ctx context.Context) (string, error) {
 func (t *tokens) issue(ctx context.Context) (token string, err error) {
 	request := remote.Request{URL: t.settings.TokenURL, MaxBytes: 1 << 20, Prepare: func(r *http.Request) error {
 		for name, value := range map[string]string{"clientid": t.settings.ClientID, "clientSecret": t.settings.ClientSecret.Reveal(), "ldap": "false"} {
-			r.Header[name] = []string{value} // Set would change the letter case
+			// Set would change the letter case. A secret read from a file ends in a line break, which no header may hold.
+			r.Header[name] = []string{strings.TrimSpace(value)}
 		}
 		return nil
 	}}
