@@ -124,5 +124,5 @@ func (w *Worker) planPhase(ctx context.Context, s *step, t phaseTask) error {
 // Ids repeat between accounts, so the new account's rows would overwrite some of the old one's.
 func renumberedError(account coverage.Account) error {
 	return fmt.Errorf("the registration now names account %s, but holds statements of %s; delete its rows from the four tables of schema %s to load the new account",
-		account.AgenciaConta, account.StoredAs, schemas.SchemaBBAgil)
+		account.Agencia+"-"+account.Numero, account.StoredAs, schemas.SchemaBBAgil)
 }

@@ -244,5 +244,5 @@ func TestAnAccountKeepsTheRegistrationThatItWasAskedUnder(t *testing.T) {
 	must(t, env.Sim.SetField(simulator.Contas, renumbered, "numero_conta_plano_acao_dado_bancario", "777"),
 		env.Sim.SetField(simulator.Contas, renumbered, "id_agencia_conta", "0001-777"))
 	env.Load(runs.Contas)
-	expectFailure(t, env.Run(runs.BBAgil, runs.Scope{}), "now names account 0001-777")
+	expectFailure(t, env.Run(runs.BBAgil, runs.Scope{}), "-777, but holds statements of")
 }

@@ -332,6 +332,7 @@ CREATE TABLE IF NOT EXISTS bbagil.controle_extracao_bbagil_extrato (
     qtd_transacoes text,
     mensagem_erro text,
     consultado_em text,
+    conta_consultada text,
     PRIMARY KEY (id_plano_acao, id_plano_acao_dado_bancario, periodo_inicial, periodo_final)
 );
 

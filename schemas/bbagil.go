@@ -119,6 +119,7 @@ var ControleExtrato = &Table{
 		column("qtd_transacoes", BigInt, "Quantas transações o banco devolveu para o mês.").in("transações").atLeast("0"),
 		bankMessage,
 		bankAskedAt,
+		column("conta_consultada", Text, "Agência e conta que foram pedidas, sem zeros à esquerda; nulo no que veio do Airflow.").like(patternAgenciaConta),
 	},
 }
 

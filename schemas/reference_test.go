@@ -71,6 +71,9 @@ func TestTablesAreTheOnesThatDbtReads(t *testing.T) {
 		if table.Kind == schemas.KindBankControl {
 			want.Columns = append(want.Columns, "consultado_em")
 		}
+		if table == schemas.ControleExtrato {
+			want.Columns = append(want.Columns, "conta_consultada")
+		}
 		if !slices.Equal(table.Key, want.Key) || !slices.Equal(table.ColumnNames(), want.Columns) {
 			t.Errorf("%s has key %q, columns %q; want %q", table, table.Key, table.ColumnNames(), want)
 		}

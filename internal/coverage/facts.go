@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/minc-etl/minc-etl/bbagil"
 	"github.com/minc-etl/minc-etl/internal/store"
@@ -37,8 +38,10 @@ type entry struct {
 	bbagil.Registration
 	changedAt time.Time
 	storedAs  string
-	months    map[bbagil.Month]bbagil.MonthState
-	batches   []bbagil.Batch
+	// formerly is another account that gave statements under this registration.
+	formerly string
+	months   map[bbagil.Month]bbagil.MonthState
+	batches  []bbagil.Batch
 }
 
 // activity is a month's public movements.
@@ -126,20 +129,34 @@ func (f *facts) readRegistrations(rows pgx.Rows) error {
 	return err
 }
 
+// readCheckpoints meets a million rows, so it copies no text that it need not.
 func (f *facts) readCheckpoints(rows pgx.Rows) error {
-	var plano, cadastro, from, to, status, asked string
+	var plano, cadastro, from, to, status, asked, askedOf pgtype.DriverBytes
 	var invalid bool
-	months := map[[2]string]bbagil.Month{} // a few periods repeat a million times
-	_, err := pgx.ForEachRow(rows, []any{&plano, &cadastro, &from, &to, &status, &asked, &invalid}, func() error {
-		e := f.entry(plano, cadastro)
+	var e *entry
+	var number string
+	months := map[[2]string]bbagil.Month{}
+	_, err := pgx.ForEachRow(rows, []any{&plano, &cadastro, &from, &to, &status, &asked, &askedOf, &invalid}, func() error {
+		if e == nil || e.Plano != string(plano) || e.Cadastro != string(cadastro) {
+			e = f.entry(string(plano), string(cadastro))
+			number = e.Number()
+		}
+		c := checkpoint(string(status), string(asked), invalid)
+		// What the bank said of the registration's former account says nothing of this one.
+		if number != "" && string(askedOf) != number && contaOf(string(askedOf)).Number() != "" {
+			if c.Status == bbagil.OK {
+				e.Asked, e.formerly = true, string(askedOf)
+			}
+			return nil
+		}
 		e.Asked = true
-		month, known := months[[2]string{from, to}]
+		month, known := months[[2]string{string(from), string(to)}]
 		if !known {
-			month = wholeMonth(from, to)
-			months[[2]string{from, to}] = month
+			month = wholeMonth(string(from), string(to))
+			months[[2]string{string(from), string(to)}] = month
 		}
 		if month != 0 {
-			e.months[month] = bbagil.MonthState{Checkpoint: checkpoint(status, asked, invalid)}
+			e.months[month] = bbagil.MonthState{Checkpoint: c}
 		}
 		return nil
 	})

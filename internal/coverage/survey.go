@@ -91,7 +91,7 @@ func (f *facts) accounts(plano string) []Account {
 	}
 	for _, chosen := range bbagil.Choose(registrations) {
 		entry := f.entry(plano, chosen.Cadastro)
-		account := Account{History: bbagil.History{
+		account := Account{StoredAs: entry.formerly, History: bbagil.History{
 			Conta: chosen.Conta, Opened: chosen.Opened, ChangedAt: entry.changedAt, Months: entry.months, Batches: entry.batches,
 		}}
 		if stored := contaOf(entry.storedAs).Number(); stored != "" && stored != chosen.Number() && stored != contaOf(chosen.AgenciaConta).Number() {

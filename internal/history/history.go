@@ -31,6 +31,13 @@ type History struct {
 	// clearedBy holds the last entry that took each parent's children.
 	clearedBy map[string]archive.Ref
 	groupIDs  map[string]int32
+	// accounts has the account that each of a plan's registrations was last asked as.
+	accounts map[[2]string]account
+}
+
+type account struct {
+	number string
+	groups []string
 }
 
 type entry struct {
@@ -47,6 +54,7 @@ func Read(ctx context.Context, objects objectstore.Store, catalogue Catalogue, k
 	h := &History{
 		Kind: kind, objects: objects, rows: map[string]version{}, members: map[string][]string{}, groupIDs: map[string]int32{},
 		removedBy: map[string]archive.Ref{}, absentSince: map[string]archive.Ref{}, clearedBy: map[string]archive.Ref{},
+		accounts: map[[2]string]account{},
 	}
 	refs := catalogue[kind.Name]
 	if len(refs) == 0 {
@@ -70,13 +78,16 @@ func Read(ctx context.Context, objects objectstore.Store, catalogue Catalogue, k
 			h.entries[last.entry].current++
 		}
 	}
-	h.members, h.groupIDs = nil, nil
+	h.members, h.groupIDs, h.accounts = nil, nil, nil
 	return h, nil
 }
 
 func (h *History) add(answer *Answer) {
 	at := int32(len(h.entries)) //nolint:gosec // entries are counted in thousands
 	h.entries = append(h.entries, entry{Pointer: archive.Pointer{Ref: answer.Ref, Hash: answer.Hash}, written: len(answer.Rows)})
+	if answer.Bank != nil {
+		h.followAccount(answer)
+	}
 	for _, row := range answer.Rows {
 		now := version{entry: at}
 		if h.Removes {
@@ -103,6 +114,20 @@ func (h *History) add(answer *Answer) {
 			h.absentSince[key] = answer.Ref
 		}
 	}
+}
+
+// followAccount removes the rows of a registration's former account: a load asks
+// for the new one only after they have been deleted.
+func (h *History) followAccount(answer *Answer) {
+	registration, number := [2]string{answer.Bank.Plano, answer.Bank.Cadastro}, answer.Bank.Number()
+	was := h.accounts[registration]
+	if was.number != number {
+		for _, group := range was.groups {
+			h.removeFrom(group, answer.Ref, func(string, version) bool { return true })
+		}
+		was.groups = nil
+	}
+	h.accounts[registration] = account{number, append(was.groups, answer.Groups...)}
 }
 
 // followParents removes the rows that went with their parent after they were last written.

@@ -104,7 +104,7 @@ func saveCheckpoint(ctx context.Context, tx runs.Tx, q bbagil.Question, askedAt 
 	if q.Batch != "" {
 		args = append(args, q.Batch)
 	} else {
-		table, sql, args = schemas.ControleExtrato, monthCheckpointSQL, append(args, q.Month.FirstDay(), q.Month.LastDay())
+		table, sql, args = schemas.ControleExtrato, monthCheckpointSQL, append(args, q.Month.FirstDay(), q.Month.LastDay(), q.Number())
 	}
 	var inserted bool
 	if err := tx.QueryRow(ctx, sql, args...).Scan(&inserted); err != nil {
