@@ -58,7 +58,8 @@ func (f *facts) entry(plano, cadastro string) *entry {
 			return e
 		}
 	}
-	e := &entry{months: map[bbagil.Month]bbagil.MonthState{}}
+	const usualMonths = 48
+	e := &entry{months: make(map[bbagil.Month]bbagil.MonthState, usualMonths)}
 	e.Plano, e.Cadastro, e.Withdrawn = plano, cadastro, true
 	f.byPlano[plano] = append(f.byPlano[plano], e)
 	return e
@@ -143,7 +144,7 @@ func (f *facts) readCheckpoints(rows pgx.Rows) error {
 		}
 		c := checkpoint(string(status), string(asked), invalid)
 		// What the bank said of the registration's former account says nothing of this one.
-		if number != "" && string(askedOf) != number && contaOf(string(askedOf)).Number() != "" {
+		if number != "" && len(askedOf) > 0 && string(askedOf) != number && contaOf(string(askedOf)).Number() != "" {
 			if c.Status == bbagil.OK {
 				e.Asked, e.formerly = true, string(askedOf)
 			}
