@@ -13,6 +13,7 @@ import (
 
 	"github.com/minc-etl/minc-etl/internal/objectstore"
 	"github.com/minc-etl/minc-etl/internal/remote"
+	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/internal/store"
 )
 
@@ -24,6 +25,10 @@ const longestPatience = 5 * time.Second
 type fatalError struct{ error }
 
 func (e fatalError) Unwrap() error { return e.error }
+
+// scopeError is a job that asks for what is not stored, as after a mistyped id.
+// It fails at once and alone, and no retry asks for it again.
+type scopeError struct{ error }
 
 // attempt works a job once, and tells River what became of it. It returns nil
 // only after the job's own transaction has finished it: River's word alone
@@ -38,6 +43,13 @@ func (w *Worker) attempt(ctx context.Context, job *rivertype.JobRow, t task, wor
 		if err = w.abandon(ctx, t.origin().Run, "", fatal.Error()); err == nil {
 			err = errSuperseded
 		}
+	}
+	if mistake, ok := errors.AsType[scopeError](err); ok {
+		err = s.commit(ctx, func(tx *stepTx) error {
+			tx.failure = mistake
+			tx.Fail(t.stage(), t.item(), mistake.Error(), runs.Job{})
+			return nil
+		})
 	}
 	if err != nil && s.finalFailure(ctx, err) {
 		cause := err

@@ -84,7 +84,11 @@ func (w *Worker) planPhase(ctx context.Context, s *step, t phaseTask) error {
 		return err
 	}
 	if len(planos) == 0 {
-		return fatalError{errors.New("no bank account in scope is stored; run programas first, or contas if the plans are loaded")}
+		none := errors.New("no bank account in scope is stored; run programas first, or contas if the plans are loaded")
+		if t.Scope.Whole() {
+			return fatalError{none}
+		}
+		return scopeError{none}
 	}
 	rules, err := coverage.Rules(ctx, w.scans, w.cfg.BBAgil, t.Run, t.Scope.Force)
 	if err != nil {

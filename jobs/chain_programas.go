@@ -27,7 +27,7 @@ func (w *Worker) firstOfProgramas(ctx context.Context, t startTask) ([]task, err
 		return nil, err
 	}
 	if len(unknown) > 0 {
-		return nil, fatalError{fmt.Errorf("no attachment %s is stored; check the id, or run anexos first", load.Sample(unknown))}
+		return nil, scopeError{fmt.Errorf("no attachment %s is stored; check the id, or run anexos first", load.Sample(unknown))}
 	}
 	stored, err := w.loader.StoredPlanos(ctx, w.scans, t.Scope)
 	if err != nil {
@@ -37,7 +37,7 @@ func (w *Worker) firstOfProgramas(ctx context.Context, t startTask) ([]task, err
 		return w.firstOfPlanos(ctx, t, stored)
 	}
 	if len(stored) == 0 {
-		return nil, fatalError{errors.New("no plan in scope is stored; check the ids, or run programas first")}
+		return nil, scopeError{errors.New("no plan in scope is stored; check the ids, or run programas first")}
 	}
 	var planos []string
 	for _, plano := range stored {
@@ -76,7 +76,7 @@ func (w *Worker) firstOfPlanos(ctx context.Context, t startTask, stored []load.S
 	}
 	programas, err := store.Strings(ctx, w.pool, storedProgramasSQL, programas, schemas.Programa.String())
 	if err == nil && len(programas) == 0 {
-		err = fatalError{errors.New("no program in scope is stored; run programas first")}
+		err = scopeError{errors.New("no program in scope is stored; run programas first")}
 	}
 	for _, programa := range programas {
 		tasks = append(tasks, planosOf(t.base, programa)...)

@@ -182,3 +182,20 @@ func TestAPortalThatListsNothingHasMoved(t *testing.T) {
 	retry(t, env)
 	env.ExpectTruth()
 }
+
+func TestACancelledRunsEmptyListingsCount(t *testing.T) {
+	t.Parallel()
+	env := pipelinetest.New(t, small())
+	env.StartWorker(runs.ServiceAPI, runs.ServicePortal) // with no extraction, the run stays open
+	run := env.Enqueue(runs.Programas, runs.Scope{})
+	env.Until("every report is listed", func() bool {
+		return env.Value(`SELECT count(*) FROM {{.ControleListagem}}`) == fmt.Sprint(env.Sim.Counts()[schemas.Relatorio])
+	})
+	expect(t, env, "true", `SELECT bool_or(qtd_anexos = 0) FROM {{.ControleListagem}}`)
+	must(t, runs.Cancel(t.Context(), env.Pool, run))
+	env.StartWorker()
+	if listed := stage(env.Load(runs.Programas), runs.Anexos).Total; listed > 0 {
+		t.Errorf("the next run listed %d reports again; over 50, all empty, would have failed it", listed)
+	}
+	env.ExpectTruth()
+}

@@ -3,6 +3,7 @@ package jobs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -40,14 +41,22 @@ func planosOf(origin base, programa string) []task {
 }
 
 func (w *Worker) loadPlanos(ctx context.Context, s *step, t planosTask) error {
-	filter := transferegov.Filter{"id_programa": {t.Programa}}
 	if t.Plano != "" {
-		filter["id_plano_acao"] = []string{t.Plano}
+		err := w.fetchPlanos(ctx, s, t, transferegov.Filter{"id_programa": {t.Programa}, "id_plano_acao": {t.Plano}})
+		// Only the filter by program is known to work here, so that is the fallback.
+		if !errors.Is(err, transferegov.ErrIgnoredFilter) {
+			return err
+		}
 	}
+	return w.fetchPlanos(ctx, s, t, transferegov.Filter{"id_programa": {t.Programa}})
+}
+
+// fetchPlanos stores the plans that match filter, and goes on with those that t asks for.
+func (w *Worker) fetchPlanos(ctx context.Context, s *step, t planosTask, filter transferegov.Filter) error {
 	return s.fetch(ctx, transferegov.Planos, filter, func(tx *stepTx, in load.Input) error {
 		// In numerical order new plans come last, so the other batches stay the
 		// same from run to run, and the archive need not store them again.
-		planos := in.Keys()
+		planos := slices.DeleteFunc(in.Keys(), func(id string) bool { return t.Plano != "" && id != t.Plano })
 		slices.SortFunc(planos, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
 		for batch := range slices.Chunk(planos, transferegov.MaxIDs) {
 			for _, stage := range []runs.Stage{runs.Relatorios, runs.Contas, runs.Metas} {

@@ -45,3 +45,28 @@ func TestAnUnmappedOrMissingProgramIsAWarning(t *testing.T) {
 	expectWarning(t, env.Load(runs.Programas), "belongs to no policy", "no such program")
 	expect(t, env, "NULL", `SELECT sigla FROM {{.Programa}}`)
 }
+
+func TestAMistypedScopeDoesNotSpoilARetry(t *testing.T) {
+	t.Parallel()
+	env := pipelinetest.New(t, small())
+	fault := env.Sim.Inject(simulator.Fault{Kind: simulator.IgnoredFilter, Endpoint: simulator.Programas})
+	expectFailure(t, env.Run(runs.Programas, runs.Scope{}), "ignored the filter")
+	expectFailure(t, env.Run(runs.Metas, runs.Scope{}), "run programas first")
+	expectFailure(t, env.Run(runs.Downloads, runs.Scope{Anexos: []int64{1}}), "no attachment 1")
+	expectFailure(t, env.Run(runs.BBAgil, runs.Scope{Planos: []int64{1}}), "no bank account")
+	fault.Clear()
+	retry(t, env)
+	env.ExpectTruth()
+}
+
+func TestAPlanIsFoundInItsProgramIfTheAPICannotFilterByIt(t *testing.T) {
+	t.Parallel()
+	env := pipelinetest.New(t, small())
+	env.Config.Retry.MaxAttempts = 1
+	env.Sim.Inject(simulator.Fault{Kind: simulator.IgnoredFilter, Endpoint: simulator.Planos, Times: 1})
+	if report := env.Run(runs.Programas, runs.Scope{Programas: []int64{47}, Planos: []int64{simulator.PlanCapital}}); !report.Status.Good() {
+		t.Fatalf("the run ended %s: %+v", report.Status, report.Failures)
+	}
+	expect(t, env, fmt.Sprint(len(env.Sim.Keys(simulator.Planos, 47))), `SELECT count(*) FROM {{.Plano}}`)
+	expect(t, env, fmt.Sprint(len(env.Sim.Keys(simulator.Metas, simulator.PlanCapital))), `SELECT count(*) FROM {{.Meta}}`)
+}

@@ -3,6 +3,7 @@
 package transferegov
 
 import (
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -54,12 +55,15 @@ func (f Filter) query() string {
 	return strings.Join(terms, "&")
 }
 
+// ErrIgnoredFilter is an answer with rows that were not asked for.
+var ErrIgnoredFilter = errors.New("the API ignored the filter")
+
 // check catches a filter that the API ignored, which it does with a 200.
 func (f Filter) check(rows []record.Row) error {
 	for field, ids := range f {
 		for _, row := range rows {
 			if !slices.Contains(ids, row[field]) {
-				return fmt.Errorf("the API ignored the filter on %s: it sent a row with %q", field, row[field])
+				return fmt.Errorf("%w on %s: it sent a row with %q", ErrIgnoredFilter, field, row[field])
 			}
 		}
 	}

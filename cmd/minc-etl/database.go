@@ -91,11 +91,20 @@ func (a *app) databaseURL(ctx context.Context, cfg *config.Config, create bool) 
 	case err != nil:
 		return "", err
 	}
-	a.onExit(cluster.Close)
+	a.holdCluster(ctx, cluster)
 	if cluster.Created {
 		fmt.Fprintf(a.stderr, "Created a private PostgreSQL in %s, since database.url is not set.\n", dir)
 	}
 	return cluster.URL, nil
+}
+
+// holdCluster keeps a private cluster running until the command ends.
+func (a *app) holdCluster(ctx context.Context, cluster *localpg.Cluster) {
+	stop := cluster.KeepRunning(ctx, a.log)
+	a.onExit(func() error {
+		stop()
+		return cluster.Close()
+	})
 }
 
 // parseDatabaseURL never quotes the URL: in a malformed one, nothing tells the password from the rest.

@@ -70,11 +70,14 @@ func (a *app) demoSettings(ctx context.Context) (*config.Config, error) {
 		return nil, err
 	}
 	a.onExit(func() error { return os.RemoveAll(dir) })
-	cluster, err := localpg.Open(ctx, localpg.Options{Dir: filepath.Join(dir, "postgres"), Create: true, Throwaway: true})
+	cluster, err := localpg.Open(ctx, localpg.Options{
+		Dir: filepath.Join(dir, "postgres"), Create: true, Throwaway: true,
+		Settings: []string{"synchronous_commit=on"}, // or a crash of the server would undo commits
+	})
 	if err != nil {
 		return nil, err
 	}
-	a.onExit(cluster.Close)
+	a.holdCluster(ctx, cluster)
 	sim, err := simulator.Start(simulator.Demo())
 	if err != nil {
 		return nil, err

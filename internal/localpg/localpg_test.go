@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net"
 	"net/url"
 	"os"
@@ -17,6 +18,7 @@ import (
 	"sync"
 	"syscall"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
@@ -152,6 +154,18 @@ func TestLifeOfACluster(t *testing.T) {
 			}
 		})
 	}
+
+	t.Run("is started again when it is killed under a user", func(t *testing.T) {
+		c := open(t, options)
+		pid, _ := c.postmaster()
+		defer c.KeepRunning(t.Context(), slog.New(slog.DiscardHandler))()
+		check(t, syscall.Kill(pid, syscall.SIGKILL))
+		ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		for now := pid; now == pid || !answers(address); now, _ = c.postmaster() {
+			check(t, pause(ctx))
+		}
+	})
 
 	t.Run("starts over a pid file that names another live process", func(t *testing.T) {
 		c := open(t, options)
