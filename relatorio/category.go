@@ -1,6 +1,9 @@
 package relatorio
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 var (
 	// headings start a category wherever it is written.
@@ -39,7 +42,9 @@ func firstCategory(above []Row, headerCol int) int {
 		switch {
 		case isGuidance(cells) || isRemark(cells[0].Text, p):
 			pastGuidance = true
-		case above[i].Number == 1 || looksLikeTitle(p):
+		case above[i].Number == 1:
+			return -1
+		case looksLikeTitle(p) && (pastGuidance || !closesGuidance(above[:i])):
 			return -1
 		case (pastGuidance || i == 0) && !looksLikeCategory(p):
 			return -1
@@ -48,6 +53,15 @@ func firstCategory(above []Row, headerCol int) int {
 		}
 	}
 	return -1
+}
+
+// closesGuidance reports rows that end in guidance under a title. Titles come
+// before guidance, so the next text is a category even in a title's words.
+func closesGuidance(rows []Row) bool {
+	last := len(rows) - 1
+	return last > 0 && isGuidance(rows[last].Cells) && slices.ContainsFunc(rows[:last], func(r Row) bool {
+		return len(r.Cells) > 0 && looksLikeTitle(phraseOf(r.Cells[0].Text))
+	})
 }
 
 // isRemark reports a line of a letterhead, or a note: "Município: Crato", "* valores brutos".

@@ -14,6 +14,8 @@ func TestCategories(t *testing.T) {
 		{"not a title after blank rows", emptyList, "\n\ntitulo: Pagamentos de 2024" + table, category, "NULL"},
 		{"not guidance", emptyList, "titulo: Crato\ntitulo: Pagamentos\ninstrucao: Preencha uma linha por item." + table, category, "NULL"},
 		{"not the title under a letterhead", emptyList, "titulo: Crato\ntitulo: LEI PAULO GUSTAVO - RELATÓRIO FINAL" + table, category, "NULL"},
+		{"a title's words, after the guidance", emptyList, "titulo: LEI PAULO GUSTAVO\ninstrucao: Preencha uma linha por item.\ncategoria: Lei Paulo Gustavo - Audiovisual" + table,
+			category, "Lei Paulo Gustavo - Audiovisual"},
 		{"over guidance", emptyList, "titulo: LPG\ncategoria: Art. 8º - Demais áreas\ninstrucao: Preencha uma linha por item." + table, category, "Art. 8º - Demais áreas"},
 		{"with its budget", emptyList, "titulo: LPG\ncategoria: Art. 6º|||||#9000" + table + "\ncategoria: Art. 8º|||||#5000" + table, category, "Art. 6º; Art. 8º"},
 		{"empty blocks", contemplados, "categoria: Dança\ncabecalho: " + contempladosHeader + "\ncategoria: Circo\ncategoria: Teatro" + table + "\ncategoria: Art. 8º",

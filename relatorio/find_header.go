@@ -155,13 +155,20 @@ func knownHeader(head []Row, candidates []candidate, o *origin, spellings *spell
 		for _, c := range candidates[:best] {
 			matches, _ := c.match(o, spellings)
 			asWide := 4*len(c.cells) >= 3*len(candidates[best].cells) && c.cells[0].Col == candidates[best].cells[0].Col
-			if (matches > 1 || asWide && len(c.cells) > 2 && looksLikeLabels(c.cells)) &&
+			if (matches > 1 || asWide && len(c.cells) > 2 && looksLikeLabels(c.cells) || c.opensBlock(head, candidates[best].cells[0].Col)) &&
 				slices.ContainsFunc(head[c.index+1:candidates[best].index], isTableRow) {
 				return c.index, sure
 			}
 		}
 	}
 	return candidates[best].index, sure
+}
+
+// opensBlock reports labels, however few, that stand where a block's header does: under a category and right of it, from col.
+func (c candidate) opensBlock(head []Row, col int) bool {
+	return col > 1 && c.cells[0].Col == col && len(c.cells) > 1 && c.index > 0 && !holdsFigures(c.cells) &&
+		slices.ContainsFunc(c.cells, func(cell Cell) bool { return isLabel(phraseOf(cell.Text)) }) &&
+		firstCategory(head[:c.index], col) == c.index-1
 }
 
 // isTableRow reports a row that is plainly a record of some table.

@@ -26,6 +26,13 @@ func TestFirstHeader(t *testing.T) {
 			record: |Edital 2|Caio Luz|333.444.555-66|Forró|#700
 			cabecalho: ` + contempladosHeader + `
 			record: ` + ana, name, "NULL; Ana Lima"},
+		{"narrower than the second, with no listed column", kindOfSheet{PNAB, "Ações Gerais", "titulo: PNAB"}, `
+			categoria: Obras
+			cabecalho: |Atividade|Valor executado
+			record: |Reforma|#900
+			categoria: Fomento
+			cabecalho: |Número do edital|Atividade|Valor executado|Link
+			record: |034/2024|Luzes|#100`, "valor executado", "900; 100"},
 		{"sorted into the records", emptyList, "titulo: LPG\nrecord: " + ana + "\ncabecalho: " + contempladosHeader + "\nrecord: " + bento, name, "Ana Lima; Bento Reis"},
 		{"on two rows", emptyList, `
 			cabecalho: Nome do edital^1|Contemplado>||Valor pago^1
@@ -77,6 +84,7 @@ func TestForms(t *testing.T) {
 			cabecalho: Telefone
 			cabecalho: Valor total|#90000.5
 			cabecalho: Quem preencheu|Eva Sales`, "valor total", "90000.5"},
+		{"with two signers", unknown, "record: Município|Crato\ncabecalho: UF|CE\n\nrodape: ______|______\nrodape: Eva Sales|Ivo Melo", "uf", "CE"},
 		{"with colons", unknown, "record: Sede:|Crato\ncabecalho: Festa:|Pau da Bandeira", "festa:", "Pau da Bandeira"},
 		{"under a heading", unknown, "cabecalho: Campo|Resposta\nrecord: Sede|Crato\ncabecalho: Festa|Pau da Bandeira", "sede", "Crato"},
 		{"whose first answer is a label's word", unknown, "record: Tipo de ente|Município\ncabecalho: UF|CE\ncabecalho: Responsável|Eva Sales", "tipo de ente", "Município"},

@@ -22,6 +22,8 @@ var (
 	notes = words(`obs, observação, observações, nota explicativa, legenda, não houve, não há, não se aplica, não tivemos, não foram, não foi,
 		nenhum, nenhuma, nada a declarar, sem contemplados, sem registros, sem movimentação, informamos, ressaltamos, ressalta se, salientamos, esclarecemos`)
 	nothings = words("n a, n d, nada, inexistente, vazio, em branco, xx, xxx, xxxx, xxxxx")
+	// noteLabels make a note of whatever is beside them.
+	noteLabels = words("obs, observação, observações")
 	// labelledNotes are notes only with a colon: "Nota Musical" is a project and "Fonte Nova" a collective.
 	labelledNotes = words("nota, notas, fonte, importante, aviso, justificativa, atenção, orientação")
 	signatures    = words(`assinatura, assinaturas, assinado, assinada, ass, documento assinado, atenciosamente, respeitosamente, declaro, declaramos, certifico, atesto,
@@ -41,13 +43,22 @@ func isSignatureLine(text string) bool {
 	return strings.Contains(text, "_____") || strings.HasPrefix(text, "----------") || strings.HasPrefix(text, "..........")
 }
 
+// isPlaceAndDate reports "Crato, 20 de maio de 2024", but not "Mostra de 20 de maio de 2024".
+func isPlaceAndDate(text string) bool {
+	if !placeAndDate.MatchString(text) {
+		return false
+	}
+	place := strings.ToLower(text[:strings.IndexAny(text, "0123456789")])
+	return !strings.HasSuffix(place, " de ") || strings.Contains(place, ",")
+}
+
 func (t text) cue() cue {
 	label, _, labelled := strings.Cut(t.Text, ":")
 	labelled = labelled && !strings.Contains(t.Text, "://")
 	switch {
 	case isSignatureLine(t.Text) || signatures.starts(t.words) && (labelled || !strings.HasPrefix(string(t.words), "ass ")):
 		return signatureCue
-	case strings.ContainsAny(t.Text, "0123456789") && !editalStarts.starts(t.words) && !looksLikeCategory(t.words) && placeAndDate.MatchString(t.Text):
+	case strings.ContainsAny(t.Text, "0123456789") && !editalStarts.starts(t.words) && !looksLikeCategory(t.words) && isPlaceAndDate(t.Text):
 		return signatureCue
 	case notes.starts(t.words) || nothings.has(t.words) || labelled && labelledNotes.starts(t.words) || isFootnote(t.Text):
 		return noteCue
@@ -59,7 +70,7 @@ func (t text) cue() cue {
 
 // namesOffice reports "Maria Souza - Secretária de Cultura", on one line or two.
 func namesOffice(text string) bool {
-	i := strings.IndexAny(text, "-–,\n")
+	i := strings.IndexAny(text, "-–,/(\n")
 	return i > 0 && offices.starts(phraseOf(text[i:]))
 }
 
@@ -97,8 +108,20 @@ func (l *line) isNote() bool {
 	if isLabelledAnswers(l.Cells) && len(l.texts) > 0 && cueOf(l) != noCue {
 		return true
 	}
+	if l.documents == 0 && len(l.texts) > 0 && l.texts[0].Col == l.Cells[0].Col {
+		label := l.texts[0].words
+		if noteLabels.has(label) && !l.texts[0].beside || l.gap && len(l.amounts) == 0 && signatures.has(label) {
+			return true
+		}
+	}
 	return l.documents == 0 && (len(l.texts) == 1 || len(l.amounts) == 0) && cueOf(l) >= noteCue && l.allCued() &&
-		(len(l.amounts) == 0 || strings.Contains(l.texts[0].Text, ":"))
+		(len(l.amounts) == 0 || strings.Contains(l.texts[0].Text, ":") || l.texts[0].isStarredNote())
+}
+
+// isStarredNote tells "* Devolvido ao Tesouro" from a starred name or edital.
+func (t text) isStarredNote() bool {
+	const fewWords = 2
+	return isFootnote(t.Text) && t.field.role != nameRole && !editalStarts.starts(t.words) && t.words.wordCount() > fewWords
 }
 
 // isSparse reports a line whose meaning depends on what comes after it: a category, a signature or a sparse record.
@@ -108,9 +131,9 @@ func (s *scanner) isSparse(l *line) bool {
 		return false
 	}
 	if l.documents > 0 {
-		return l.size() == l.documents || l.size() == 2 && s.header.width > 2
+		return l.size() == l.documents || l.size() == 2 && s.header.width > 2 || s.mayBeSigner(l)
 	}
-	return l.size() == 1 || l.size() <= most && 3*l.size() <= 2*s.header.width
+	return l.size() == 1 || l.size() <= most && 3*l.size() <= 2*s.header.width || s.isRowOfSigners(l)
 }
 
 // footerRun is what the held lines so far have shown.
@@ -122,8 +145,16 @@ type footerRun struct {
 // isFooter judges a held line. following is the next held line, or nil.
 func (s *scanner) isFooter(l, following *line, run *footerRun, next event) bool {
 	cue, closing := cueOf(l), next == atEnd || next == atHeader || next == atTotal && s.afterTotal
-	if l.documents > 0 && len(l.texts) > 0 && !strings.HasSuffix(l.texts[0].Text, ":") {
-		cue = noCue // "Prefeitura Cultural" beside a CNPJ is a record
+	if cue != noCue && !strings.HasSuffix(l.texts[0].Text, ":") {
+		first := l.texts[0]
+		labelsSigner := signatures.starts(first.words) && first.field.role != nameRole
+		amongRecords := next == atRecord && !run.apart && !run.noted && len(l.texts) > 1 && l.named() && !l.allCued()
+		if l.documents > 0 && !labelsSigner || cue == signatureCue && amongRecords {
+			cue = noCue // "Prefeitura Cultural" beside a CNPJ is a record, and so is "Assinatura de software" between two others
+		}
+	}
+	if cue == noCue && l.documents > 0 && l.size() > 2 && l.gap {
+		return false // so full a line is a signer's only right under the signature
 	}
 	if cue >= noteCue || run.signed && (closing || !l.gap) || cue == weakCue && (closing || run.apart || s.afterTotal) {
 		return true
@@ -136,7 +167,7 @@ func (s *scanner) isFooter(l, following *line, run *footerRun, next event) bool 
 		return alone && t.isSentence() && strings.HasSuffix(t.Text, ".")
 	}
 	if following != nil && l.documents == 0 {
-		signsAbove := cueOf(following) == weakCue && (run.apart || !following.gap)
+		signsAbove := cueOf(following) == weakCue && (run.apart || !following.gap && !following.texts[0].namesSigner())
 		if signsAbove || run.apart && !following.gap && len(following.texts) > 0 && isSignatureLine(following.texts[0].Text) {
 			return true
 		}

@@ -27,6 +27,17 @@ func TestFooters(t *testing.T) {
 			rodape: ||CPF: 444.555.666-77||CPF: 555.666.777-88
 			rodape: ||Prefeita||Contador`},
 		{name: "a signer with a CPF", sheet: contemplados, rows: "rodape: ||Assinatura\nrodape: ||Eva Sales|444.555.666-77"},
+		{name: "a signer with a CPF and an office", sheet: contemplados, rows: "rodape: ||__________\nrodape: ||Eva Sales|444.555.666-77|Secretária de Cultura"},
+		{name: "a label, a signer and a CPF", sheet: contemplados, rows: "\n\nrodape: |Responsável pelo preenchimento|Eva Sales|444.555.666-77"},
+		{name: "an office in brackets", sheet: contemplados, rows: "\n\nrodape: ||Eva Sales (Secretária de Cultura)"},
+		{name: "a footnote with money", sheet: contemplados, rows: "rodape: |* Devolvido ao Tesouro||||#300"},
+		{name: "a signer over a CPF, with no line", sheet: contemplados, rows: "\n\nrodape: ||Eva Sales\nrodape: ||444.555.666-77\nrodape: ||Prefeita"},
+		{name: "signers across the whole table", sheet: acoes, rows: `
+
+			rodape: |______|______|______
+			rodape: |Eva Sales|Ivo Melo|Rui Sá
+			rodape: |Prefeita|Contador|Secretário`},
+		{name: "labels with no colon", sheet: contemplados, rows: "rodape: |Obs.|Houve devolução|||#300\n\nrodape: |Elaborado por|Eva Sales||Data|2024-12-20"},
 		{name: "labelled answers", sheet: contemplados, rows: `
 
 			rodape: |Responsável:|Eva Sales
@@ -84,6 +95,16 @@ func TestSparseRecordsAreLoaded(t *testing.T) {
 		{name: "last", sheet: contemplados, rows: "record: ||Caio Luz|||#700\nrecord: ||Eva Sales|||#0\nrecord: ||Ivo Melo"},
 		{name: "last, after a blank row", sheet: contemplados, rows: "\n\nrecord: ||Caio Luz\n\nrecord: ||Eva Sales|444.555.666-77"},
 		{name: "before a signature", sheet: contemplados, rows: "record: ||Caio Luz\n\nrodape: ||__________\nrodape: ||Eva Sales"},
+		{name: "before a signer who is named", sheet: contemplados, rows: "record: ||Caio Luz\nrodape: ||Responsável: Eva Sales"},
+		{name: "as narrow as a signer", sheet: contemplados, rows: "\n\nrecord: |Edital 2|Caio Luz|333.444.555-66\n\nrecord: ||Eva Sales|444.555.666-77|Diretora de Cena"},
+		{name: "apart from a signature", sheet: contemplados, rows: "rodape: ||__________\n\nrecord: |Edital 2|Caio Luz|333.444.555-66\nrecord: |Edital 2|Eva Sales|444.555.666-77"},
+		{name: "starred", sheet: contemplados, rows: "record: ||*** da Luz|||#700\nrecord: |*Edital de música||||#50"},
+		{name: "named after a day", sheet: editais, rows: "record: |Mostra de 20 de maio de 2024|Apoio a bandas"},
+		{name: "a signature's word between records", sheet: unknown, rows: `
+			cabecalho: Despesa|Fornecedor|Valor
+			record: Som|Loja A|#5
+			record: Assinatura de software|Loja B
+			record: Luz|Loja C|#7`},
 		{name: "before a total", sheet: contemplados, rows: "record: ||Caio Luz\ntotal: ||Total|||#3500.5"},
 		{name: "after a total", sheet: contemplados, rows: "total: ||Total|||#3500.5\nrecord: ||Caio Luz|||#700"},
 		{name: "after a signature", sheet: contemplados, rows: "rodape: ||__________\nrecord: " + caio},

@@ -47,9 +47,12 @@ func (a *Aba) readForm(rows []Row, spellings *spellings) bool {
 // formPairs returns the indexes of a form's rows of a label and an answer, or nil for any other sheet.
 func formPairs(rows []Row, oftenForm bool) []int {
 	var pairs []int
+	signed := false
 	for i, row := range rows {
 		switch cells := row.Cells; {
 		case len(cells) < 2:
+		case len(cells) == 2 && (signed && !holdsFigures(cells) || isSignatureLine(cells[0].Text)):
+			signed = true // two signers side by side
 		case len(cells) > 2 || !isText(cells[0]) || pairs != nil && cells[0].Col != rows[pairs[0]].Cells[0].Col:
 			return nil
 		default:

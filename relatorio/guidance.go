@@ -12,11 +12,12 @@ var (
 		descreva, descrever, indique, indicar, escolha a, escolha o, escolha uma, escolha entre, coloque, colocar, marque, marcar, assinale,
 		escreva, escrever, liste, listar, relacione, utilize, utilizar, use, adicione, acrescente, inclua, especifique, identifique, cole, copie, responda,
 		não altere, não alterar, não preencha, não preencher, não apague, não exclua, não edite, não modifique, não utilize, não use,
+		não abrevie, não abreviar,
 		favor, por favor, atenção, instrução, instruções, orientações, como preencher, campo obrigatório, campo de, campo aberto,
 		nesta aba, nessa aba, esta aba, essa aba, nesta planilha, esta planilha, neste campo, este campo, nesta coluna, caso haja, caso não, caso o, caso a, se houver,
 		somente números, apenas números, só números`)
 	// hints occur in guidance that gives no order. They count only right under a header.
-	hints = words(`conforme, opção, opções, lista, obrigatório, opcional, dígitos, números, caracteres, formato, somente, apenas, deve, deverá,
+	hints = words(`conforme, opção, opções, lista, obrigatório, opcional, dígitos, números, caracteres, formato, somente, apenas, deve, devem, deverá, deverão,
 		sim ou não, sem abreviações, sem abreviação, sem pontos, sem pontuação, por extenso, em reais, autodeclaração, sigla, exemplo, ex, dd mm aaaa, texto, automático`)
 )
 

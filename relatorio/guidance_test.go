@@ -15,6 +15,8 @@ func TestGuidance(t *testing.T) {
 		{name: "samples", sheet: pessoas, rows: "instrucao: Informe o nome|123.456.789-00|Selecione uma opção|Selecione uma opção|00000-000|Informe a cidade" + thenDora},
 		{name: "an example", sheet: pessoas, rows: "instrucao: Ex.: Maria da Silva|123.456.789-00|Mulher|Parda" + thenDora},
 		{name: "two rows", sheet: pessoas, rows: "instrucao: (obrigatório)|(obrigatório)\ninstrucao: Informe o nome|Digite o CPF" + thenDora},
+		{name: "one sentence", sheet: pessoas, rows: "instrucao: Os dados devem ser os da inscrição" + thenDora},
+		{name: "a ban among masks", sheet: pessoas, rows: "instrucao: (não abreviar)|000.000.000-00|||00000-000" + thenDora},
 		{name: "deleted", sheet: pessoas, rows: "record: " + dora},
 		{name: "deleted, over a record with no CPF", sheet: pessoas, rows: "record: eva sales|não informado|Mulher|Prefiro não informar|Sem CEP|Cidade Ocidental|GO" + thenDora},
 		{name: "deleted, over an edital in guidance's words", sheet: kindOfSheet{LPG, "1.Instrumentos", "cabecalho: Título do edital|Número do edital|Objeto"},

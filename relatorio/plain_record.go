@@ -6,7 +6,7 @@ package relatorio
 func (s *scanner) isPlainRecord(l *line) bool {
 	// No total, note or signature has so many texts.
 	const fewestCells, manyTexts = 3, 5
-	if len(l.Cells) < fewestCells || s.underHeader {
+	if len(l.Cells) < fewestCells || s.underHeader || s.mayBeSigner(l) {
 		return false
 	}
 	texts, document, money := 0, false, false

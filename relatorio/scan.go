@@ -135,6 +135,7 @@ func (s *scanner) settle(next event) {
 			following = s.held[i+1]
 		}
 		run.apart = run.apart || l.gap
+		run.signed = run.signed || next == atEnd && startsWithSigner(s.held[i:])
 		t, alone := l.alone()
 		switch {
 		case alone && s.titles[t.Text] && next != atEnd:

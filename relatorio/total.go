@@ -23,7 +23,10 @@ var (
 	totalWords = words("total, totais, subtotal, subtotais, soma, somatório, somatória, totalizando, totalização, tot, montante, valor global")
 	sureStarts = words(`subtotal, subtotais, sub total, somatório, somatória, valor total, valores totais, valor global, vlr total, montante total, soma total,
 		total geral, total parcial, total de, total do, total da, total dos, total das, total por, total no, total na, total pago, total aplicado, total executado,
+		total investido, total repassado, total utilizado, total gasto, total destinado, total empenhado, total recebido,
 		total art, total artigo, total inciso, total edital, total categoria`)
+	balanceStarts = words(`saldo a, saldo em, saldo da conta, saldo remanescente, saldo restante, saldo final, saldo não,
+		rendimento de aplicação, rendimento da aplicação, rendimentos de aplicação, rendimentos da aplicação, valor devolvido, valor a devolver`)
 	// sumWords are those that totals are phrased in.
 	sumWords = words(`total, totais, subtotal, subtotais, sub, soma, somatório, somatória, totalizando, totalização, tot, montante, valor, valores, vlr, global,
 		geral, parcial, final, bruto, líquido, acumulado, recurso, recursos, aplicado, aplicados, pago, pagos, pagamentos, executado, executados, investido, investidos,
@@ -41,7 +44,7 @@ func totalLabelOf(t text) totalLabel {
 		return sureLabel // "T O T A L"
 	}
 	if !totalWords.within(t.words) {
-		if inSumWords(t.words) && balanceWords.within(t.words) {
+		if inSumWords(t.words) && balanceWords.within(t.words) || balanceStarts.starts(t.words) && !companies.within(t.words) {
 			return balanceLabel
 		}
 		return noLabel
@@ -92,7 +95,7 @@ func (s *scanner) totalCandidateOf(l *line) totalCandidate {
 		c.named, c.preceded = c.named || f.role == nameRole, c.preceded || col < c.label.Col
 	}
 	for i, t := range l.texts {
-		if t.Col != c.label.Col && kinds[i] != sureLabel && !t.beside && !isCount(t) {
+		if t.Col != c.label.Col && kinds[i] != sureLabel && !t.beside && !isCount(t) && !isFiller(t) {
 			against(t.Col, t.field)
 		}
 	}
@@ -164,6 +167,11 @@ func isCount(t text) bool {
 	count, what, _ := strings.Cut(string(t.words), " ")
 	return isDigits(count) && t.words.wordCount() <= 3 && strings.HasSuffix(what, "s") && t.field.role != nameRole ||
 		isDigits(count) && sumWords.covers(phrase(what))
+}
+
+// isFiller reports what people type so as to leave no cell of a total's row empty.
+func isFiller(t text) bool {
+	return t.words == "x" || t.words == "nao se aplica" || nothings.has(t.words)
 }
 
 // namesCategory reports "Total Dança" in the block "Dança".

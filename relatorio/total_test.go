@@ -10,7 +10,7 @@ func TestTotalsInEverySpellingAndColumn(t *testing.T) {
 		"TOTAL DE RECURSOS APLICADOS:", "Total", "total:", "TOTAIS", "Subtotal", "Sub-total", "SUB TOTAL", "Valor total", "Valor Total (R$)",
 		"Total geral", "Soma", "Somatório", "Total pago", "Total do edital 01/2023", "Total Art. 6º", "Total - Inciso II", "Valor total dos recursos",
 		"Montante", "Valor global", "Total de contemplados", "Subtotal Música", "Total Audiovisual", "Total investido em cultura:", "T O T A L",
-		"Recursos aplicados", "TOTAL >>>", "Valor pago total",
+		"Recursos aplicados", "TOTAL >>>", "Valor pago total", "Total repassado aos agentes culturais",
 	} {
 		for col := range 7 {
 			for _, sum := range []string{"#3500.5", "R$ 3.500,50", "#9999"} {
@@ -53,6 +53,8 @@ func TestTotals(t *testing.T) {
 		{name: "of one record, where names go", sheet: contemplados, rows: "categoria: Art. 8º\nrecord: " + caio + "\ntotal: ||Total Música|||#700"},
 		{name: "with its edital", sheet: contemplados, rows: "total: |Edital 1|||Subtotal|#3500.5"},
 		{name: "in every cell", sheet: contemplados, rows: "total: TOTAL|TOTAL|TOTAL|TOTAL|TOTAL|#9"},
+		{name: "with its other cells struck out", sheet: contemplados, rows: "total: |Total|x|x|x|#3500.5|x\ntotal: |TOTAL|N/A|N/A|Não se aplica|#9999"},
+		{name: "balances in more words", sheet: contemplados, rows: "total: ||Saldo a devolver à União|||#300\ntotal: ||Rendimentos da aplicação financeira|||#30"},
 		{name: "with counts", sheet: contemplados, rows: "total: |Total|2 contemplados||2 projetos|#3500.5"},
 		{name: "with the sum in words", sheet: contemplados, rows: "total: |Total||||#3500.5|três mil e quinhentos reais"},
 		{name: "Excel's own subtotal", sheet: contemplados, rows: "total: |Edital 1 Total||||#3500.5"},
