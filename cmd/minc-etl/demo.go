@@ -58,7 +58,7 @@ func (a *app) demo(ctx context.Context) error {
 	if err := runStages(ctx, options, watcher, demoStages, runs.Scope{}); err != nil {
 		return err
 	}
-	fmt.Fprintln(a.stdout, "\n"+madeUp, "The warnings are of faults put in on purpose.")
+	fmt.Fprintln(a.stdout, "\n"+madeUp+"\nThe warnings are of faults put in on purpose.")
 	return nil
 }
 

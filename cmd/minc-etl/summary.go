@@ -102,7 +102,7 @@ func printNotes(out io.Writer, title string, notes []runs.Note) {
 		fmt.Fprintf(out, "\n%s\n", title)
 	}
 	for _, note := range notes[:min(len(notes), notesShown)] {
-		items := strings.Join(note.Items, ", ")
+		items := strings.Join(note.Items, "; ")
 		if more := note.Count - int64(len(note.Items)); more > 0 {
 			items += " and " + humanize.Comma(more) + " more"
 		}
