@@ -1,8 +1,10 @@
 package jobs_test
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/minc-etl/minc-etl/internal/config"
+	"github.com/minc-etl/minc-etl/internal/objectstore"
 	"github.com/minc-etl/minc-etl/internal/pipelinetest"
 	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/internal/simulator"
@@ -230,5 +233,30 @@ func TestAnUnchangedAnswerIsArchivedOnce(t *testing.T) {
 	env.Load(runs.Programas)
 	if second := count(); second != first+1 {
 		t.Errorf("%d objects after one answer changed, from %d", second, first)
+	}
+}
+
+// afterGet calls a function whenever an object has been opened.
+type afterGet struct {
+	objectstore.Store
+	then func()
+}
+
+func (s afterGet) Get(ctx context.Context, bucket, key string) (io.ReadCloser, objectstore.Object, error) {
+	defer s.then()
+	return s.Store.Get(ctx, bucket, key)
+}
+
+func TestAPlanThatMovesWhileItsFileIsReadLeavesNoStaleRow(t *testing.T) {
+	t.Parallel()
+	env := pipelinetest.New(t, small())
+	env.Objects = afterGet{env.Objects, func() {
+		if _, err := env.Pool.Exec(t.Context(), schemas.SQL(`UPDATE {{.Plano}} SET cod_ibge = '33', cod_ibge_uf = '33'`)); err != nil {
+			t.Error(err)
+		}
+	}}
+	env.Run(runs.Programas, runs.Scope{Planos: []int64{simulator.PlanState}})
+	for _, table := range []*schemas.Table{schemas.PlanilhaContempladosLPG, schemas.PlanilhaDadosLPG, schemas.PlanilhaEditaisLPG} {
+		expect(t, env, "33", `SELECT DISTINCT cod_ibge FROM `+table.Ident())
 	}
 }

@@ -60,7 +60,7 @@ func (w *Worker) loadChildren(ctx context.Context, s *step, t childrenTask) erro
 		}
 		return w.emitForRelatorios(ctx, tx, runs.Anexos, t.Planos)
 	})
-	if !remote.IsServerError(err) || len(t.Planos) == 1 || !s.finalFailure(ctx, err) {
+	if !remote.IsBroken(err) || len(t.Planos) == 1 || !s.finalFailure(ctx, err) {
 		return err
 	}
 	// One plan that the API chokes on must not cost the 199 beside it.

@@ -171,6 +171,9 @@ func (w *Worker) fetchStored(ctx context.Context, arquivo *load.Arquivo, file *f
 
 func commitSheets(ctx context.Context, commit committer, arquivo load.Arquivo, write func(*stepTx) ([]sheetstore.Written, error)) error {
 	return commit(ctx, func(tx *stepTx) error {
+		if err := load.HoldPlacement(ctx, tx, arquivo); err != nil {
+			return err
+		}
 		if found, err := load.SaveControl(ctx, tx.Tx, arquivo); err != nil || !found {
 			return err
 		}

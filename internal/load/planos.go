@@ -89,3 +89,14 @@ func (l *Loader) StoredPlanos(ctx context.Context, db store.DB, scope runs.Scope
 	return store.Structs[StoredPlano](ctx, db, storedPlanosSQL, runs.Texts(programas), runs.Texts(scope.Planos), runs.Texts(scope.Anexos),
 		schemas.Plano.String(), schemas.Programa.String())
 }
+
+// HoldPlacement keeps the file's plan in its program and territory until db
+// commits. It fails if they have changed since the file was looked up: its rows
+// would come too late to be handed the change.
+func HoldPlacement(ctx context.Context, db store.DB, a Arquivo) error {
+	now, err := store.Structs[placement](ctx, db, placementsSQL+" FOR SHARE", []string{a.Plano})
+	if len(now) == 1 && now[0] != (placement{a.Plano, a.Programa, a.CodIBGE}) {
+		return fmt.Errorf("plano %s changed its program or territory while the file was being read", a.Plano)
+	}
+	return err
+}

@@ -67,3 +67,10 @@ func IsServerError(err error) bool {
 	status, ok := errors.AsType[*StatusError](err)
 	return ok && status.Code >= http.StatusInternalServerError
 }
+
+// IsBroken reports whether err is a call that got no sound answer: a 5xx, a
+// time-out, HTML or half a body. A block or a rejection is not.
+func IsBroken(err error) bool {
+	call, ok := errors.AsType[*Error](err)
+	return ok && outcomeOf(call.Err) == failed
+}
