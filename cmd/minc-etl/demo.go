@@ -14,6 +14,7 @@ import (
 	"github.com/minc-etl/minc-etl/internal/localpg"
 	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/internal/simulator"
+	"github.com/minc-etl/minc-etl/jobs"
 )
 
 const madeUp = "All of this data is made up: it comes from a simulator in this process, not from TransfereGov or the bank."
@@ -45,13 +46,7 @@ own that are deleted at the end. It reads no settings and calls no real service.
 }
 
 func (a *app) demo(ctx context.Context) error {
-	fmt.Fprintln(a.stdout, "Demo.", madeUp)
-	cfg, err := a.demoSettings(ctx)
-	if err != nil {
-		return err
-	}
-	watcher := a.newWatcher(cfg)
-	options, err := a.prepareWork(ctx, cfg, watcher.log)
+	options, watcher, err := a.prepareDemo(ctx)
 	if err != nil {
 		return err
 	}
@@ -60,6 +55,18 @@ func (a *app) demo(ctx context.Context) error {
 	}
 	fmt.Fprintln(a.stdout, "\n"+madeUp+"\nThe warnings are of faults put in on purpose.")
 	return nil
+}
+
+// prepareDemo announces the demo, and readies its simulator, database and store.
+func (a *app) prepareDemo(ctx context.Context) (jobs.Options, *watcher, error) {
+	fmt.Fprintln(a.stdout, "Demo.", madeUp)
+	cfg, err := a.demoSettings(ctx)
+	if err != nil {
+		return jobs.Options{}, nil, err
+	}
+	watcher := a.newWatcher(cfg)
+	options, err := a.prepareWork(ctx, cfg, watcher.log)
+	return options, watcher, err
 }
 
 // demoSettings starts from the defaults, never from the user's settings, so

@@ -26,13 +26,7 @@ func (a *app) serveDemo(ctx context.Context, address string) error {
 }
 
 func (a *app) workDemo(ctx context.Context, listener net.Listener) error {
-	fmt.Fprintln(a.stdout, "Demo.", madeUp)
-	cfg, err := a.demoSettings(ctx)
-	if err != nil {
-		return err
-	}
-	watcher := a.newWatcher(cfg)
-	options, err := a.prepareWork(ctx, cfg, watcher.log)
+	options, watcher, err := a.prepareDemo(ctx)
 	if err != nil {
 		return err
 	}
@@ -41,7 +35,7 @@ func (a *app) workDemo(ctx context.Context, listener net.Listener) error {
 		return err
 	}
 	defer worker.Stop()
-	page, err := web.ServeOn(listener, web.Options{Config: cfg, Pool: options.Pool, Log: watcher.log, Requests: worker.Requests, Banner: "Demo. " + madeUp})
+	page, err := web.ServeOn(listener, web.Options{Config: options.Config, Pool: options.Pool, Log: watcher.log, Requests: worker.Requests, Banner: "Demo. " + madeUp})
 	if err != nil {
 		return err
 	}
