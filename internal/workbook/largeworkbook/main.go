@@ -1,6 +1,6 @@
 // Command largeworkbook writes a benchmark workbook to standard output:
 //
-//	go run ./scripts/largeworkbook -rows 100000 > large.xlsx
+//	go run ./internal/workbook/largeworkbook -rows 100000 > large.xlsx
 package main
 
 import (

@@ -3,7 +3,7 @@
 From the root of the repository:
 
     micromamba create -y -p /tmp/calamine -c conda-forge python-calamine
-    /tmp/calamine/bin/python scripts/measure_reading.py
+    /tmp/calamine/bin/python internal/workbook/measure_reading.py
 
 Prints the figures in docs/performance.md. Each line is a process of its own, and
 each CPU time is the best of its rounds.
@@ -48,7 +48,7 @@ def main():
         print("| Workbook | File | Reader | CPU time | × inflating | Peak memory |\n|---|---|---|---|---|---|")
         for name, shape, rows, rounds, with_calamine in CASES:
             with open(workbook, "wb") as out:
-                subprocess.run(["go", "run", "./scripts/largeworkbook", f"-shape={shape}", f"-rows={rows}"], stdout=out, check=True)
+                subprocess.run(["go", "run", "./internal/workbook/largeworkbook", f"-shape={shape}", f"-rows={rows}"], stdout=out, check=True)
             output, peak = run(benchmark, "-test.run=^$", "-test.bench=Large", f"-test.benchtime={rounds}x", f"-workbook={workbook}")
             seconds = {what: float(value) for value, what in re.findall(r"([\d.]+) (read|inflate)-s", output)}
             results = [("ours", seconds["read"], peak)]
