@@ -18,8 +18,7 @@ func TestMigratedDatabaseIsWhatSchemasDeclares(t *testing.T) {
 			(SELECT ', key ' || array_position(conkey, ordinal_position::smallint) FROM pg_constraint
 				WHERE conrelid = format('%I.%I', table_schema, table_name)::regclass AND contype = 'p'))
 		FROM information_schema.columns JOIN information_schema.tables USING (table_schema, table_name)
-		WHERE table_schema = ANY($1) AND table_type = 'BASE TABLE' AND table_name !~ '^river_' AND table_name <> $2`,
-		schemas.Schemas(), schemas.LedgerTable)
+		WHERE table_schema = ANY($1) AND table_type = 'BASE TABLE' AND table_name !~ '^(river|minc_etl)_'`, schemas.Schemas())
 	migrated, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil {
 		t.Fatal(err)
@@ -51,7 +50,7 @@ func TestOnlyTheFirstReleasesNumericColumnsLackAPrecision(t *testing.T) {
 	const released = 25
 	rows, _ := pgtest.Migrated(t).Query(t.Context(), `
 		SELECT table_name || '.' || column_name FROM information_schema.columns
-		WHERE table_schema = ANY($1) AND data_type = 'numeric' AND numeric_precision IS NULL ORDER BY 1`, schemas.Schemas())
+		WHERE table_schema = ANY($1) AND data_type = 'numeric' AND numeric_precision IS NULL AND table_name !~ '^minc_etl_' ORDER BY 1`, schemas.Schemas())
 	columns, err := pgx.CollectRows(rows, pgx.RowTo[string])
 	if err != nil || len(columns) != released {
 		t.Errorf("%d columns have no precision, not %d (%v): %v", len(columns), released, err, columns)

@@ -59,3 +59,18 @@ func TestOneIDIsFoundByIndex(t *testing.T) {
 		t.Errorf("plan 7 has the rows %s; want abc", got)
 	}
 }
+
+func TestAPlaceOrAnAccountIsFoundByIndex(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.Connect(t, pgtest.MigratedURL(t)+"&enable_seqscan=off")
+	for view, column := range map[string]string{
+		"transferegov.plano_acao_minc_tipado": "cod_ibge", "bbagil.extrato_bbagil_tipado": "cod_ibge",
+		"transferegov.raw_gestao_financeira_lancamentos_tipado": "id_agencia_conta", "bbagil.subtransacao_bbagil_tipado": "id_agencia_conta",
+		"transferegov.raw_gestao_financeira_subtransacoes_tipado": "id_subtransacao_gestao_financeira",
+	} {
+		lines, err := store.Strings(t.Context(), pool, fmt.Sprintf("EXPLAIN SELECT * FROM %s WHERE %s = '7'", view, column))
+		if plan := strings.Join(lines, "\n"); err != nil || !strings.Contains(plan, "Index Cond: ("+column) {
+			t.Errorf("%s of %s is not looked up (%v):\n%s", column, view, err, plan)
+		}
+	}
+}

@@ -17,6 +17,7 @@ var files embed.FS
 
 // templates are the files under sql/, each by its bare name.
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
+	"copyOf":     copyOf,
 	"fn":         function,
 	"table":      func(name string) string { return schemas.SQL("{{." + name + "}}") },
 	"quote":      schemas.Quote,
@@ -87,7 +88,7 @@ func render[T any](file string, data T) string {
 
 // functionsSQL creates the functions, each after those that it calls.
 func functionsSQL() string {
-	return render("casts", patterns) + render("documents", patterns) + render("masks", patterns) + render("planos", patterns)
+	return render("casts", patterns) + render("documents", patterns) + render("masks", patterns) + render("planos", patterns) + render("followed", patterns)
 }
 
 // cpfAgrees returns SQL that tests the 11 digits from an offset of a bytea.

@@ -1,6 +1,7 @@
 // Package views generates the silver and gold views that [schemas.Views]
-// declares, with the functions that type their values and mask CPFs. A gold view's
-// query is the file of its name in sql/views; a silver view's is sql/typed.sql.
+// declares, with the functions that type their values and mask CPFs, and the typed
+// copies that they read. A gold view's query is the file of its name in sql/views, and
+// a silver view's is typed.sql there. The file beside it, ending in _rows, fills the copies.
 package views
 
 import (
@@ -37,7 +38,8 @@ func createSQL(view *schemas.View, stored []column) string {
 		View    *schemas.View
 		Columns []column
 		Query   string
-	}{View: view}
+		Follows []*schemas.Table
+	}{View: view, Query: render(queryFile(view), view), Follows: followed(view)}
 	for _, c := range stored {
 		_, declared := view.Column(c.Name)
 		data.Columns = append(data.Columns, column{c.Name, c.Type, !declared})
@@ -47,12 +49,25 @@ func createSQL(view *schemas.View, stored []column) string {
 			data.Columns = append(data.Columns, column{Name: c.Name})
 		}
 	}
-	file := view.Name
-	if view.Kind == schemas.KindSilver {
-		file = "typed"
-	}
-	data.Query = render(file, view)
 	return render("create_view", data)
+}
+
+func queryFile(view *schemas.View) string {
+	if view.Kind == schemas.KindSilver {
+		return "typed"
+	}
+	return view.Name
+}
+
+// copiesSQL creates or changes the copies that a view reads, and fills them anew.
+func copiesSQL(view *schemas.View) (sql string) {
+	if view == schemas.Contemplado {
+		sql = followKeySQL() + "\n"
+	}
+	for _, c := range copiesOf(view) {
+		sql += render("create_copy", c)
+	}
+	return sql
 }
 
 // fingerprint changes with any function or view. It is kept as the body of a function.
@@ -60,7 +75,7 @@ var fingerprint = sync.OnceValue(func() string {
 	hash := sha256.New()
 	hash.Write([]byte(functionsSQL()))
 	for _, view := range schemas.Views() {
-		hash.Write([]byte(createSQL(view, nil)))
+		hash.Write([]byte(copiesSQL(view) + createSQL(view, nil)))
 	}
 	return "SELECT '" + hex.EncodeToString(hash.Sum(nil)) + "'"
 })
@@ -70,27 +85,33 @@ const fingerprintFunction = "views_fingerprint"
 var (
 	_, functionPrefix, _ = strings.Cut(function(""), ".")
 
-	currentSQL        = store.SQLFile(files, "current")
+	currentSQL        = render("current", patterns)
 	functionGrantsSQL = store.SQLFile(files, "function_grants")
 	viewGrantsSQL     = store.SQLFile(files, "view_grants")
 	viewColumnsSQL    = store.SQLFile(files, "view_columns")
 )
 
-// Current reports whether every view exists as this release defines it. It reads only the catalogue.
+// Current reports whether every view exists as this release defines it, with copies that have missed no change. It reads only the catalogue.
 func Current(ctx context.Context, pool *pgxpool.Pool) (current bool, err error) {
-	var names []string
+	var names, tables []string
 	for _, view := range schemas.Views() {
 		names = append(names, view.String())
+		for _, c := range copiesOf(view) {
+			names = append(names, c.String())
+		}
+		for _, table := range followed(view) {
+			tables = append(tables, table.String())
+		}
 	}
-	err = pool.QueryRow(ctx, currentSQL, schemas.SchemaTransferegov, functionPrefix+fingerprintFunction, fingerprint(), names).Scan(&current)
+	err = pool.QueryRow(ctx, currentSQL, schemas.SchemaTransferegov, functionPrefix+fingerprintFunction, fingerprint(), names, tables).Scan(&current)
 	if err != nil {
 		return false, fmt.Errorf("read which views the database has: %w", err)
 	}
 	return current, nil
 }
 
-// Install creates or refreshes the functions and the views, all or none. Grants,
-// and other people's views on ours, survive it. It waits for queries that are reading a view.
+// Install creates or refreshes the functions, the copies and the views, all or none. Grants, and other
+// people's views on ours, survive it. It waits for queries that are reading a view, and writers wait for it.
 func Install(ctx context.Context, pool *pgxpool.Pool) error {
 	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
 		functions := functionsSQL() + fmt.Sprintf("CREATE OR REPLACE FUNCTION %s() RETURNS text LANGUAGE sql AS $$%s$$",
@@ -119,26 +140,34 @@ func install(ctx context.Context, tx pgx.Tx, view *schemas.View) error {
 	if err != nil {
 		return err
 	}
+	var retyped []schemas.Column
 	for _, s := range stored {
 		if c, declared := view.Column(s.Name); declared && c.Type != s.Type {
-			return recreate(ctx, tx, view, c)
+			retyped = append(retyped, c)
 		}
 	}
-	_, err = tx.Exec(ctx, createSQL(view, stored))
+	if len(retyped) > 0 {
+		return recreate(ctx, tx, view, retyped)
+	}
+	_, err = tx.Exec(ctx, copiesSQL(view)+createSQL(view, stored))
 	return err
 }
 
 // recreate drops the view and makes it again with its grants, the only way to change a column's type.
-func recreate(ctx context.Context, tx pgx.Tx, view *schemas.View, retyped schemas.Column) error {
+func recreate(ctx context.Context, tx pgx.Tx, view *schemas.View, retyped []schemas.Column) error {
 	grants, err := statements(ctx, tx, viewGrantsSQL, view.Ident())
 	if err != nil {
 		return err
 	}
-	_, err = tx.Exec(ctx, "DROP VIEW "+view.Ident()+";\n"+createSQL(view, nil)+";\n"+grants)
+	drop := render("drop_retyped", struct {
+		View    *schemas.View
+		Columns []schemas.Column
+	}{view, retyped})
+	_, err = tx.Exec(ctx, drop+copiesSQL(view)+createSQL(view, nil)+";\n"+grants)
 	const hasDependents = "2BP01"
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == hasDependents {
 		return fmt.Errorf("column %s becomes %s, which needs the view dropped, but %s; drop what depends on it, migrate, and create that again",
-			retyped.Name, retyped.Type, strings.ReplaceAll(refusal.Detail, "\n", ", "))
+			retyped[0].Name, retyped[0].Type, strings.ReplaceAll(refusal.Detail, "\n", ", "))
 	}
 	return err
 }

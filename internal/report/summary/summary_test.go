@@ -56,11 +56,12 @@ func undone(t *testing.T, env *pipelinetest.Env, sql string, look func(pgx.Tx)) 
 	look(tx)
 }
 
-// tablesReadSQL goes by the transaction's locks. It leaves out the tables whose changes void the summary $1.
+// tablesReadSQL goes by the transaction's locks, and takes a typed copy for its table. It leaves out the tables whose changes void the summary $1.
 const tablesReadSQL = `
-	SELECT DISTINCT relname::text FROM pg_locks JOIN pg_class ON pg_class.oid = relation
-	WHERE pid = pg_backend_pid() AND relkind = 'r' AND relnamespace <> 'pg_catalog'::regnamespace AND relname NOT LIKE 'resumo%'
-	AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = relation AND starts_with(tgname, 'vencer_' || $1)) ORDER BY 1`
+	SELECT DISTINCT source.relname::text FROM pg_locks JOIN pg_class locked ON locked.oid = relation
+	JOIN pg_class source ON source.relname = replace(locked.relname, 'minc_etl_', '') AND source.relnamespace = locked.relnamespace
+	WHERE pid = pg_backend_pid() AND source.relkind = 'r' AND source.relnamespace <> 'pg_catalog'::regnamespace AND source.relname NOT LIKE 'resumo%'
+	AND NOT EXISTS (SELECT FROM pg_trigger WHERE tgrelid = source.oid AND starts_with(tgname, 'vencer_' || $1)) ORDER BY 1`
 
 const noSummaries = `DELETE FROM {{.Resumo}}`
 
@@ -101,7 +102,7 @@ func TestTheSummariesOfALoad(t *testing.T) {
 			// unwatched give no figure, or are among the summary's rules.
 			unwatched []string
 		}{
-			"somas":   {func(tx pgx.Tx) error { _, err := overview.Sums(t.Context(), tx, env.Config.Relatorio); return err }, []string{schemas.ChavePessoa.Name}},
+			"somas":   {func(tx pgx.Tx) error { _, err := overview.Sums(t.Context(), tx, env.Config.Relatorio); return err }, nil},
 			"balanco": {func(tx pgx.Tx) error { _, err := balance.Total(t.Context(), tx); return err }, []string{schemas.Programa.Name}},
 			"bbagil":  {func(tx pgx.Tx) error { _, err := coverage.Overall(t.Context(), tx, env.Config.BBAgil); return err }, []string{schemas.Execucao.Name}},
 		} {

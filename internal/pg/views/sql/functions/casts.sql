@@ -1,6 +1,12 @@
 -- Casts that give NULL where PostgreSQL's would fail. Each is one expression,
 -- which the planner inlines; its first arm is the cheap test that most values pass.
--- The cast to bigint is in the migrations, with the indexes that are built on it.
+
+CREATE OR REPLACE FUNCTION {{fn "bigint"}}(v text) RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
+RETURN CASE
+    WHEN octet_length(v) <= 18 AND v ~ '^[0-9]+$' THEN v::bigint
+    WHEN octet_length(v) <= 40 AND v ~ '^[-+]?[0-9]+([.]0*)?$' THEN
+        CASE WHEN v::numeric BETWEEN -9223372036854775808 AND 9223372036854775807 THEN v::numeric::bigint END
+END;
 
 CREATE OR REPLACE FUNCTION {{fn "integer"}}(v text) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
