@@ -29,6 +29,9 @@ func TestTheManualsGrantsAndBackupWorkBesideDbtsModels(t *testing.T) {
 	expectExit(t, exitDone, []string{"migrate"})
 	m.as("dbt", models)
 	m.as("", "CREATE TABLE transferegov.territorio_fcu_setores (setor text); ALTER TABLE transferegov.territorio_fcu_setores OWNER TO airflow")
+	if left := m.as("", "SELECT count(*) FROM pg_proc WHERE prosecdef AND pg_get_userbyid(proowner) = current_user"); left != "0" {
+		t.Errorf("%s functions still run as the administrator", left)
+	}
 	m.as("minc_etl", "DROP VIEW transferegov.plano_acao_minc_tipado CASCADE") // so that the views are made again under dbt's
 	sources := "sources: [{name: transferegov, tables: [{name: bronze_programa, columns: [{name: retirada}]}, {name: territorio_fcu_setores}]}]"
 	if err := os.WriteFile("sources.yml", []byte(sources), 0o600); err != nil {

@@ -87,7 +87,7 @@ func (p schemaProject) comments() map[string]string {
 	p.must(pgtest.Connect(p.T, p.url).QueryRow(p.Context(), `
 		SELECT coalesce(json_object_agg(concat_ws('.', relname, attname), description), '{}')
 		FROM pg_description JOIN pg_class c ON c.oid = objoid AND classoid = 'pg_class'::regclass
-		LEFT JOIN pg_attribute ON attrelid = objoid AND attnum = objsubid`).Scan(&comments))
+		LEFT JOIN pg_attribute ON attrelid = objoid AND attnum = objsubid WHERE relname !~ '^minc_etl_'`).Scan(&comments))
 	return comments
 }
 

@@ -88,6 +88,7 @@ var (
 	currentSQL        = render("current", patterns)
 	functionGrantsSQL = store.SQLFile(files, "function_grants")
 	viewGrantsSQL     = store.SQLFile(files, "view_grants")
+	voidDerivedSQL    = store.SQLFile(files, "void_derived")
 	viewColumnsSQL    = store.SQLFile(files, "view_columns")
 )
 
@@ -131,7 +132,8 @@ func Install(ctx context.Context, pool *pgxpool.Pool) error {
 				return fmt.Errorf("create view %s: %w", view, err)
 			}
 		}
-		return nil
+		_, err = tx.Exec(ctx, voidDerivedSQL)
+		return err
 	})
 }
 

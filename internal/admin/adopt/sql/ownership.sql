@@ -14,11 +14,15 @@ SELECT statement FROM (
     LATERAL (VALUES
         (1, format('ALTER TABLE %I.%I OWNER TO %I;', nspname, relname, current_user)),
         (2, format('GRANT SELECT ON %I.%I TO %s;', nspname, relname, relowner::regrole))) remedy (step, statement)
-    WHERE (nspname || '.' || relname = ANY($2) OR n.oid = to_regnamespace('{{.SchemaTransferegov}}') AND relkind = 'r' AND relname ~ '^(minc_etl|river)_')
+    WHERE (nspname || '.' || relname = ANY($2) OR nspname = ANY($1) AND relkind = 'r' AND (relname ~ '^minc_etl_' OR n.oid = to_regnamespace('{{.SchemaTransferegov}}') AND relname ~ '^river_'))
       AND NOT pg_has_role(relowner, 'USAGE')
     UNION ALL
-    SELECT 3, format('ALTER FUNCTION {{.SchemaTransferegov}}.%I(%s) OWNER TO %I;', proname, pg_get_function_identity_arguments(oid), current_user)
-    FROM pg_proc
-    WHERE pronamespace = to_regnamespace('{{.SchemaTransferegov}}') AND proname ~ '^(minc_etl|river)_' AND NOT pg_has_role(proowner, 'USAGE')
+    -- A trigger's function runs as its owner, which must not stay an administrator.
+    SELECT 3, format('ALTER FUNCTION %I.%I(%s) OWNER TO %I;', nspname, proname, pg_get_function_identity_arguments(p.oid), current_user)
+    FROM pg_proc p JOIN pg_namespace n ON n.oid = pronamespace
+    WHERE nspname = ANY($1) AND NOT pg_has_role(proowner, 'USAGE') AND (
+        n.oid = to_regnamespace('{{.SchemaTransferegov}}') AND proname ~ '^(minc_etl|river)_'
+        OR nspname || '.' || substring(proname FROM '^calcular_(.*)') = ANY($2)
+        OR p.oid IN (SELECT tgfoid FROM pg_trigger WHERE tgname ~ '^(seguir|anotar|vencer|descartar)_(.*_)?(insert|update|delete|truncate)$'))
 ) remedy (step, statement)
 ORDER BY step, statement

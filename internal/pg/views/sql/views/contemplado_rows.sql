@@ -25,7 +25,7 @@ SELECT said.politica,
     {{fn "integer"}}(linha_fisica) AS linha_fisica,
     hash_registro,
     {{fn "timestamptz"}}(dt_ingest) AS dt_ingest,
-    {{fn "id_pessoa"}}(said.documento, (SELECT decode(chave, 'hex') FROM {{table "ChavePessoa"}})) AS id_pessoa,
+    {{fn "id_pessoa"}}(said.documento, said.chave) AS id_pessoa,
     coalesce(id_plano_acao, '') AS plano_escrito, id_anexo AS anexo_escrito, indice_subtabela,
     said.nome AS nome_escrito, said.documento AS documento_inteiro
 FROM {{.Source.Ident}}, LATERAL (
@@ -39,7 +39,7 @@ FROM {{.Source.Ident}}, LATERAL (
             {{fn "documento"}}(documento_contemplado, NULL),
             {{fn "documento"}}("cpf ou cnpj", NULL),
             {{fn "documento"}}(cnpj, 'CNPJ')) AS documento,
-        concat("cpf ou cnpj", cnpj, documento_contemplado) AS documento_escrito
+        concat("cpf ou cnpj", cnpj, documento_contemplado) AS documento_escrito,
 {{- else}}
     SELECT text 'PNAB' AS politica,
         coalesce("nome do edital", "número e título do edital") AS edital,
@@ -53,6 +53,7 @@ FROM {{.Source.Ident}}, LATERAL (
             {{fn "documento"}}(cnpj, 'CNPJ'),
             {{fn "documento"}}(cpf, 'CPF'),
             {{fn "documento"}}("cpf (anonimizado)", 'CPF')) AS documento,
-        concat("cpf ou cnpj", "cpf/ cnpj", cnpj, cpf, "cpf (anonimizado)", documento_contemplado) AS documento_escrito
+        concat("cpf ou cnpj", "cpf/ cnpj", cnpj, cpf, "cpf (anonimizado)", documento_contemplado) AS documento_escrito,
 {{- end}}
+        (SELECT decode(chave, 'hex') FROM {{table "ChavePessoa"}}) AS chave
     OFFSET 0) AS said
