@@ -99,6 +99,16 @@ func (w *Worker) planPhase(ctx context.Context, s *step, t phaseTask) error {
 	if err != nil {
 		return err
 	}
+	// Calls that Airflow or an earlier release made are archived by a job that asks nothing.
+	toArchive := func(conta bbagil.Conta) bool { return t.Phase == phaseSweep && !archived[load.CallsSubject(conta)] }
+	settled, err := coverage.Settled(ctx, w.scans, w.cfg.BBAgil, rules)
+	if err != nil {
+		return err
+	}
+	unsettled := slices.DeleteFunc(slices.Clone(planos), func(plano string) bool {
+		contas, owesNothing := settled[plano]
+		return owesNothing && !slices.ContainsFunc(contas, toArchive)
+	})
 	// Whatever the scope: an account that moved into it would count under two plans.
 	others, err := coverage.PlanosWithUnlisted(ctx, w.scans)
 	if err != nil {
@@ -108,7 +118,7 @@ func (w *Worker) planPhase(ctx context.Context, s *step, t phaseTask) error {
 
 	var tasks []task
 	var malformed []coverage.Account
-	for account, err := range coverage.Survey(ctx, w.scans, w.cfg.BBAgil, slices.Concat(planos, others)) {
+	for account, err := range coverage.Survey(ctx, w.scans, w.cfg.BBAgil, slices.Concat(unsettled, others)) {
 		switch {
 		case err != nil:
 			return err
@@ -120,9 +130,7 @@ func (w *Worker) planPhase(ctx context.Context, s *step, t phaseTask) error {
 		case account.Malformed():
 			malformed = append(malformed, account)
 		case !account.Usable():
-		case len(t.Phase.months(rules, account.History))+len(rules.DueBatches(account.History)) > 0,
-			// Calls that Airflow or an earlier release made are archived by a job that asks nothing.
-			t.Phase == phaseSweep && !archived[load.CallsSubject(account.Conta)]:
+		case len(t.Phase.months(rules, account.History))+len(rules.DueBatches(account.History)) > 0, toArchive(account.Conta):
 			tasks = append(tasks, contaTask{t.base, t.Phase, account.Plano, account.Number()})
 		}
 	}

@@ -25,6 +25,7 @@ const summaryName = "bbagil"
 var (
 	withCurrent     = store.SQLFile(sqlFiles, "current")
 	summarisedSQL   = withCurrent + store.SQLFile(sqlFiles, "summarised")
+	settledSQL      = withCurrent + store.SQLFile(sqlFiles, "settled")
 	dropOutdatedSQL = withCurrent + store.SQLFile(sqlFiles, "drop_outdated")
 )
 
@@ -50,6 +51,19 @@ func (v viewpoint) summarised(ctx context.Context, db store.DB) (tally, []string
 		Others []string
 	}](ctx, db, summarisedSQL, under, v.rules.Now, v.rules.Began, v.paceFrom(), v.inScope)
 	return found.tally, found.Others, err
+}
+
+// Settled returns the plans that their summaries show to owe nothing under the rules, each with its
+// registrations. A run need not survey those. Of any other plan, only a survey tells.
+func Settled(ctx context.Context, db store.DB, settings config.BBAgil, rules bbagil.Rules) (map[string][]bbagil.Conta, error) {
+	under, err := summaryRules(ctx, db, settings, rules)
+	if err != nil {
+		return nil, err
+	}
+	settled := map[string][]bbagil.Conta{}
+	return settled, store.Each(ctx, db, func(row struct{ Plano, Cadastro string }) {
+		settled[row.Plano] = append(settled[row.Plano], bbagil.Conta{Plano: row.Plano, Cadastro: row.Cadastro})
+	}, settledSQL, under, rules.Now, rules.Began)
 }
 
 // Summarise brings the summaries up to date: for the bank's run under way or, if that is the one that is ending, for the next.

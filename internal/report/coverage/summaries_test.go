@@ -80,7 +80,7 @@ func keep(t *testing.T, pool *pgxpool.Pool, v viewpoint, meanwhile func()) {
 	}))
 }
 
-// expectTheSurveys fails unless the summaries lead to the figures of a survey of every plan.
+// expectTheSurveys fails unless the summaries lead to the figures of a survey of every plan, and spare a run just the plans that owe nothing.
 // It returns those figures, and the plans that no summary stood in for.
 func expectTheSurveys(t *testing.T, db store.DB, v viewpoint) (want tally, surveyed []string) {
 	t.Helper()
@@ -93,6 +93,16 @@ func expectTheSurveys(t *testing.T, db store.DB, v viewpoint) (want tally, surve
 	must(t, err)
 	if got, err = v.survey(ctx, db, surveyed, got); err != nil || got != want {
 		t.Errorf("the summaries give %+v (%v), and a survey %+v", got, err, want)
+	}
+	settled, err := Settled(ctx, db, v.settings, v.rules)
+	must(t, err)
+	v.inScope = nil
+	for _, plano := range planos {
+		owed, err := v.survey(ctx, db, []string{plano}, tally{})
+		must(t, err)
+		if _, got := settled[plano]; got != (owed.CallsLeft+owed.Unusable == 0 && !slices.Contains(surveyed, plano)) {
+			t.Errorf("plan %s is settled: %t; a survey gives %+v", plano, got, owed)
+		}
 	}
 	return want, surveyed
 }
