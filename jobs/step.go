@@ -10,6 +10,7 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
 
+	"github.com/minc-etl/minc-etl/internal/pg/store"
 	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/schemas"
 )
@@ -88,22 +89,22 @@ func (s *step) transact(ctx context.Context, complete bool, write func(*stepTx) 
 	}
 	var tx *stepTx
 	err := s.patiently(ctx, func() error {
-		return pgx.BeginFunc(ctx, s.worker.pool, func(pgTx pgx.Tx) error {
+		return store.Transact(ctx, s.worker.pool, func(pgTx pgx.Tx) (*pgx.Batch, error) {
 			tag, err := pgTx.Exec(ctx, fence, s.job.ID, s.job.AttemptedAt, run)
 			if err != nil {
-				return err
+				return nil, err
 			}
 			if tag.RowsAffected() == 0 {
-				return errSuperseded
+				return nil, errSuperseded
 			}
 			tx = &stepTx{Tx: runs.Tx{Tx: pgTx, Tally: runs.NewTally(run, s.task.stage())}, step: s}
 			if err := write(tx); err != nil {
-				return err
+				return nil, err
 			}
 			if err := s.worker.insert(ctx, tx.Tx, tx.children); err != nil {
-				return err
+				return nil, err
 			}
-			return tx.finish(ctx, complete)
+			return tx.closing(complete), nil
 		})
 	})
 	if err == nil && tx.failure != nil {
@@ -112,7 +113,8 @@ func (s *step) transact(ctx context.Context, complete bool, write func(*stepTx) 
 	return err
 }
 
-func (tx *stepTx) finish(ctx context.Context, complete bool) error {
+// closing returns the statements that end the step.
+func (tx *stepTx) closing(complete bool) *pgx.Batch {
 	failed := complete && tx.failure != nil
 	switch {
 	case failed && counted(tx.step.task):
@@ -124,7 +126,7 @@ func (tx *stepTx) finish(ctx context.Context, complete bool) error {
 	if failed {
 		batch.Queue(discardJobSQL, tx.step.job.ID)
 	}
-	return tx.SendBatch(ctx, batch).Close()
+	return batch
 }
 
 // counted is false of the job that checks the counts.
