@@ -98,7 +98,7 @@ func (r Reconciler) Run(ctx context.Context) (governments int, err error) {
 
 	// Reading, working out and writing overlap, with little held between them.
 	group, ctx := errgroup.WithContext(ctx)
-	batches, updates := make(chan *batch), make(chan *update, 8)
+	batches, updates := make(chan *batch), make(chan []*update)
 	group.Go(func() error {
 		defer close(batches)
 		return reader{conn, rules, registered}.batches(ctx, due, batches)
@@ -111,18 +111,20 @@ func (r Reconciler) Run(ctx context.Context) (governments int, err error) {
 			}
 		}()
 		for b := range batches {
-			for _, in := range b.inputs {
-				if err := send(ctx, updates, in.reconcile(rules)); err != nil {
-					return err
-				}
+			together := make([]*update, len(b.inputs))
+			for i, in := range b.inputs {
+				together[i] = in.reconcile(rules)
+			}
+			if err := send(ctx, updates, together); err != nil {
+				return err
 			}
 		}
 		return nil
 	})
 	group.Go(func() error {
-		for u := range updates {
-			if err := r.store(ctx, u, held); err != nil {
-				return fmt.Errorf("store the reconciliation of plano %s: %w", u.planos[0].ID, err)
+		for together := range updates {
+			if err := r.store(ctx, together, held); err != nil {
+				return err
 			}
 		}
 		if len(due) == 0 {
@@ -151,12 +153,16 @@ func send[T any](ctx context.Context, to chan<- T, value T) error {
 	}
 }
 
-// store first takes a row that is new to the government for new to the table. It is not when it has moved from another.
-func (r Reconciler) store(ctx context.Context, u *update, held lock) error {
+// store writes the governments that were read together in one transaction. It first takes a row
+// that is new to a government for new to the table. It is not when it has moved from another.
+func (r Reconciler) store(ctx context.Context, updates []*update, held lock) error {
+	commit := func(moved bool) error {
+		return r.Commit(func(tx runs.Tx) error { return writeAll(ctx, tx, updates, held, moved) })
+	}
 	const uniqueViolation = "23505"
-	err := r.Commit(func(tx runs.Tx) error { return u.write(ctx, tx, held, false) })
+	err := commit(false)
 	if store.HasCode(err, uniqueViolation) {
-		err = r.Commit(func(tx runs.Tx) error { return u.write(ctx, tx, held, true) })
+		err = commit(true)
 	}
 	return err
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"io"
 	"maps"
 	"slices"
 	"strings"
@@ -176,18 +177,58 @@ func (u *update) removeTheRest() {
 	}
 }
 
-// write stores the update. With moved, it also takes its new rows away from any other government.
-func (u *update) write(ctx context.Context, tx runs.Tx, held lock, moved bool) error {
+// writeAll stores the updates. With moved, each also takes its new rows away from any other government, the ones before it included.
+func writeAll(ctx context.Context, tx runs.Tx, updates []*update, held lock, moved bool) error {
+	together := len(updates)
+	if moved {
+		together = 1
+	}
+	for some := range slices.Chunk(updates, together) {
+		if err := write(ctx, tx, some, held, moved); err != nil {
+			return fmt.Errorf("store the reconciliation of plano %s and others: %w", some[0].planos[0].ID, err)
+		}
+	}
+	return nil
+}
+
+func write(ctx context.Context, tx runs.Tx, updates []*update, held lock, moved bool) error {
+	// A crash may lose the latest governments, each whole and with its signature.
+	var batch pgx.Batch
+	batch.Queue("SET LOCAL synchronous_commit = off")
+	for _, u := range updates {
+		batch.Queue(signSQL, u.signed, u.signature, u.forgotten)
+	}
+	// After the signing, whose row locks keep the lock's next holder from taking notes on these plans until this commits.
+	held.require(&batch)
+	for _, u := range updates {
+		u.makeRoom(&batch, tx.Tally, moved)
+	}
+	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
+		return err
+	}
+	for table, o := range outputs {
+		var lines []io.Reader
+		for _, u := range updates {
+			if written := u.tables[table].lines.Bytes(); len(written) > 0 {
+				lines = append(lines, bytes.NewReader(written))
+			}
+		}
+		if len(lines) == 0 {
+			continue
+		}
+		if _, err := tx.Conn().PgConn().CopyFrom(ctx, io.MultiReader(lines...), o.copySQL); err != nil {
+			return fmt.Errorf("%s: %w", o, err)
+		}
+	}
+	return nil
+}
+
+// makeRoom queues the deletion of the rows that leave or are written again, and counts the update's rows.
+func (u *update) makeRoom(batch *pgx.Batch, tally *runs.Tally, moved bool) {
 	var planos []int64
 	for _, p := range u.planos {
 		planos = append(planos, p.number())
 	}
-	// A crash may lose the latest governments, each whole and with its signature.
-	var batch pgx.Batch
-	batch.Queue("SET LOCAL synchronous_commit = off")
-	batch.Queue(signSQL, u.signed, u.signature, u.forgotten)
-	// After the signing, whose row locks keep the lock's next holder from taking notes on these plans until this commits.
-	held.require(&batch)
 	for table, t := range u.tables {
 		o := outputs[table]
 		if len(t.removed) > 0 {
@@ -200,20 +241,8 @@ func (u *update) write(ctx context.Context, tx runs.Tx, held lock, moved bool) e
 		if len(displaced) > 0 {
 			batch.Queue(o.displaceSQL, o.keyArgs(displaced)...)
 		}
-		tx.CountIn(runs.Gold, o.String(), runs.Change{
+		tally.CountIn(runs.Gold, o.String(), runs.Change{
 			Inserted: int64(len(t.inserted)), Updated: int64(len(t.updated)), Unchanged: t.unchanged, Removed: int64(len(t.removed)),
 		})
 	}
-	if err := tx.SendBatch(ctx, &batch).Close(); err != nil {
-		return err
-	}
-	for table, t := range u.tables {
-		if t.lines.Len() == 0 {
-			continue
-		}
-		if _, err := tx.Conn().PgConn().CopyFrom(ctx, bytes.NewReader(t.lines.Bytes()), outputs[table].copySQL); err != nil {
-			return fmt.Errorf("%s: %w", outputs[table], err)
-		}
-	}
-	return nil
 }
