@@ -103,7 +103,7 @@ func parseAmount(text string, mark byte) (r reading) {
 		return r
 	}
 	before, after := text[:start], strings.TrimLeft(text[end:], ".,")
-	if after != "" && numbering.MatchString(text) && !units.starts(phraseOf(after)) {
+	if after != "" && isNumbered(text) && !units.starts(phraseOf(after)) {
 		return reading{}
 	}
 	negative := strings.Contains(before, "-") || strings.TrimSpace(text[end:]) == "-"

@@ -16,11 +16,15 @@ var joinedHeads = []string{"nome", "valor", "vlr", "vl", "nm", "cpf", "cnpj", "c
 // numbering is what a form puts before each question: "2.1. Valor pago".
 var numbering = regexp.MustCompile(`^(\d{1,2}(\.\d{1,2})+\.?\s*[-–)]?|\d{1,2}\s*[-–.)])\s+\pL`)
 
+func isNumbered(text string) bool {
+	return text != "" && isDigit(text[0]) && strings.ContainsFunc(text, unicode.IsSpace) && numbering.MatchString(text)
+}
+
 var symbols = strings.NewReplacer("R$", " reais ", "r$", " reais ", "%", " percentual ")
 
 func labelOf(text string) label {
 	const longest = 300
-	if text = cutName(text, longest); numbering.MatchString(text) {
+	if text = cutName(text, longest); isNumbered(text) {
 		text = strings.TrimLeft(text, "0123456789.-–) ")
 	}
 	var spaced strings.Builder

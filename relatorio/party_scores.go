@@ -120,9 +120,10 @@ type pairing struct {
 }
 
 func pairingOf(name, doc *profile) pairing {
-	names, documents, pairs := map[string]bool{}, map[string]bool{}, map[[2]string]bool{}
+	size := min(len(name.entries), len(doc.entries))
+	names, documents, pairs := make(map[string]bool, size), make(map[string]bool, size), make(map[[2]string]bool, size)
 	agree, contradicted := 0, 0
-	rows := together(name, doc, func(n, d entry) {
+	rows := together(name, doc, func(n, d *entry) {
 		key := cmp.Or(d.document.Places(), d.text)
 		names[n.name], documents[key], pairs[[2]string{n.name, key}] = true, true, true
 		if n.document.Kind() != document.None && !n.document.Agrees(d.document) {

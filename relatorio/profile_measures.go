@@ -76,9 +76,9 @@ func (p *profile) running() bool {
 }
 
 // together calls visit for each row of the sample in which both columns have a cell, and counts those rows.
-func together(a, b *profile, visit func(a, b entry)) (rows int) {
+func together(a, b *profile, visit func(a, b *entry)) (rows int) {
 	for i, j := 0, 0; i < len(a.entries) && j < len(b.entries); {
-		switch x, y := a.entries[i], b.entries[j]; {
+		switch x, y := &a.entries[i], &b.entries[j]; {
 		case x.row < y.row:
 			i++
 		case x.row > y.row:

@@ -83,7 +83,7 @@ func (p *profile) amountStage(all []*profile) stage {
 func (p *profile) echoesMoney(all []*profile) bool {
 	return slices.ContainsFunc(all, func(other *profile) bool {
 		same := 0
-		together(p, other, func(a, b entry) {
+		together(p, other, func(a, b *entry) {
 			if a.value != 0 && a.value == b.value {
 				same++
 			}

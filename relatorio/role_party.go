@@ -115,7 +115,7 @@ func doubtOfLabel(p *profile) string {
 func (r *roles) takeDocuments(first *profile, others []scored) {
 	r.document.take(first, first.describeDocuments())
 	for _, d := range others {
-		both := together(first, d.profile, func(_, _ entry) {})
+		both := together(first, d.profile, func(_, _ *entry) {})
 		if d.profile == first || d.shared > 0 || d.constant() && both > 0 || d.owner == thePayer || d.owner == aPlace {
 			continue
 		}
@@ -148,7 +148,7 @@ func (r *roles) takeNames(chosen party, others []scored) {
 		if n.profile == first || n.owner > aGroup || n.constant() || !labelled && n.recognised() < 0.3 {
 			continue
 		}
-		both := together(first, n.profile, func(_, _ entry) {})
+		both := together(first, n.profile, func(_, _ *entry) {})
 		switch {
 		case n.fill() < 1 && !n.terms.has(aliasStems) && first.kinds[organisationName] == 0 && r.fillsWithCNPJs(n.profile, chosen.document):
 			r.name.fields = slices.Insert(r.name.fields, 0, n.field)
@@ -164,7 +164,7 @@ func (r *roles) takeNames(chosen party, others []scored) {
 // fillsWithCNPJs reports a column that is filled in just where a column of CNPJs is.
 func (r *roles) fillsWithCNPJs(name, doc *profile) bool {
 	return doc != nil && slices.ContainsFunc(append(r.partners, doc), func(d *profile) bool {
-		both := together(name, d, func(_, _ entry) {})
+		both := together(name, d, func(_, _ *entry) {})
 		return d.cnpjs == d.documents && both == len(d.entries) && both == len(name.entries)
 	})
 }
@@ -175,7 +175,7 @@ func (r *roles) doubtParty(role *choice, chosen, rival *profile) {
 		return
 	}
 	differ := 0
-	rows := together(chosen, rival, func(a, b entry) {
+	rows := together(chosen, rival, func(a, b *entry) {
 		if !strings.EqualFold(a.text, b.text) && !a.document.Agrees(b.document) {
 			differ++
 		}

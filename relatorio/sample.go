@@ -3,7 +3,6 @@ package relatorio
 import (
 	"context"
 	"slices"
-	"strings"
 )
 
 // sample is some of a table's rows: the first ones, and others spread evenly over the rest.
@@ -28,10 +27,7 @@ func (s *sample) offer(row Row, roomLeft bool) (size int) {
 	if s.seen > firstSampled && s.seen%s.stride != 0 || !roomLeft && s.seen > alwaysSampled {
 		return 0
 	}
-	row = row.clone()
-	for i := range row.Cells {
-		row.Cells[i].Text = strings.Clone(row.Cells[i].Text) // a slice would keep its neighbours in memory
-	}
+	row = row.detached()
 	size = row.size()
 	if s.rows = append(s.rows, row); len(s.rows) < mostSampled {
 		return size

@@ -3,6 +3,7 @@ package relatorio
 import (
 	"context"
 	"slices"
+	"strings"
 )
 
 // Sheet is a worksheet to be read.
@@ -58,6 +59,23 @@ func (c Cell) Letter() string {
 }
 
 func (r Row) clone() Row { return Row{r.Number, slices.Clone(r.Cells), slices.Clone(r.Unread)} }
+
+// detached is a clone with texts of its own. Those of a sheet are slices, which keep other rows in memory.
+func (r Row) detached() Row {
+	r = r.clone()
+	length := 0
+	for i := range r.Cells {
+		length += len(r.Cells[i].Text)
+	}
+	var texts strings.Builder
+	texts.Grow(length)
+	for i := range r.Cells {
+		start := texts.Len()
+		texts.WriteString(r.Cells[i].Text)
+		r.Cells[i].Text = texts.String()[start:]
+	}
+	return r
+}
 
 // searchCol returns the place of the first cell in or past a column, and whether it is in it.
 func searchCol(cells []Cell, col int) (int, bool) {

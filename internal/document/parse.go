@@ -47,7 +47,7 @@ func Recognize(text string) Number {
 }
 
 func (c *cell) read(text string) bool {
-	if len(text) > longestCell {
+	if len(text) > longestCell || endsInALetter(text) {
 		return false
 	}
 	text = strings.TrimSpace(narrow(text))
@@ -82,6 +82,12 @@ func (c *cell) read(text string) bool {
 	}
 	c.decimal = c.decimal && c.breaks&7 == beforeCheck
 	return c.digits > 0
+}
+
+// endsInALetter spares most texts the reading. A document has letters other than X only if it is a CNPJ, which ends in two digits.
+func endsInALetter(text string) bool {
+	last := len(text) - 1
+	return last >= 0 && 'a' <= text[last]|0x20 && text[last]|0x20 <= 'z' && text[last]|0x20 != 'x'
 }
 
 // withoutFraction drops the .0 that a number gains from pandas, and the ,00 that a long one gains from a cell's format.

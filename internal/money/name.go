@@ -7,14 +7,18 @@ import (
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/minc-etl/minc-etl/internal/record"
 )
 
 // wordsOf returns the words of a text in lower case. A letter that had an accent
 // comes as a plain capital, because some sources delete those letters.
 func wordsOf(text string) []string { return strings.Fields(string(appendLetters(nil, text))) }
 
+var decompose = record.Decomposer(norm.NFD)
+
 func appendLetters(letters []byte, text string) []byte {
-	for _, r := range norm.NFD.String(html.UnescapeString(text)) {
+	for _, r := range decompose(html.UnescapeString(text)) {
 		switch last := len(letters) - 1; {
 		case r == ' ' || 'a' <= r|0x20 && r|0x20 <= 'z' || '0' <= r && r <= '9':
 			letters = append(letters, lower(byte(r)))

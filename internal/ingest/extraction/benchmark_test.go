@@ -12,7 +12,7 @@ import (
 
 // BenchmarkRead reads a workbook and streams its records. Most real ones are of the smallest size.
 func BenchmarkRead(b *testing.B) {
-	for _, records := range []int{50, 100_000} {
+	for _, records := range []int{100, 100_000} {
 		b.Run(fmt.Sprint(records), func(b *testing.B) {
 			var file bytes.Buffer
 			if err := wt.Large(&file, records); err != nil {

@@ -60,13 +60,16 @@ func Replace(ctx context.Context, tx pgx.Tx, file File, write func() error) erro
 		}
 		batch.Queue(insertSQL, file.Anexo, i, file.Plano, file.Hash, subtables, encoded)
 	}
+	// A file with no list need not wait for its plan's other files, unless it had one.
+	var receiving []string
 	if batch.Len() > 1 {
+		receiving = []string{file.Plano}
 		// The plan is cached, and one made while the tables were small would go on reading them whole.
 		batch.Queue("SET LOCAL enable_seqscan TO off")
 		batch.Queue(adoptedSQL, file.Anexo)
 		batch.Queue("SET LOCAL enable_seqscan TO DEFAULT")
 	}
-	return change(ctx, tx, []string{file.Anexo}, []string{file.Plano}, func() error {
+	return change(ctx, tx, []string{file.Anexo}, receiving, func() error {
 		if err := write(); err != nil {
 			return err
 		}

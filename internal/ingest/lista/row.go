@@ -11,6 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/minc-etl/minc-etl/internal/document"
+	"github.com/minc-etl/minc-etl/internal/record"
 )
 
 // The fields by which rows are compared.
@@ -69,8 +70,10 @@ func folded(text string) string {
 			return unicode.ToLower(r)
 		}
 		return -1
-	}, norm.NFKD.String(text))
+	}, decompose(text))
 }
+
+var decompose = record.Decomposer(norm.NFKD)
 
 func (r row) fields() (has fieldSet) {
 	for field, hash := range r {
