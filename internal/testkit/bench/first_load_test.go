@@ -11,7 +11,15 @@ import (
 // BenchmarkFirstLoad times a first load and a run with no changes, and then the
 // bare loops that make up the first one's floor.
 func BenchmarkFirstLoad(b *testing.B) {
-	world := withoutMoney(minc(1))
+	b.Run("fifth", func(b *testing.B) { loadBesideFloor(b, minc(0.2)) })
+	b.Run("whole", func(b *testing.B) {
+		skipUnlessFull(b)
+		loadBesideFloor(b, minc(1))
+	})
+}
+
+func loadBesideFloor(b *testing.B, world simulator.Config) {
+	world = withoutMoney(world)
 	world.LogRequests = true
 	i := install(b, world)
 	m := loadTwice(i)

@@ -37,7 +37,7 @@ func BenchmarkStatus(b *testing.B) {
 		return min(i.run("status").elapsed, i.run("status").elapsed, i.run("status").elapsed).Seconds()
 	}
 	m := metrics{"tables-s": best()}
-	i.run("run", "planilhas") // any run keeps them
+	i.run("run", "complementos", "--plano", "1") // any run keeps them, and this one has least else to do
 	m["summaries-s"] = best()
 	m.report(b)
 }

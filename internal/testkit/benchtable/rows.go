@@ -2,9 +2,7 @@ package main
 
 var rows = []row{
 	{"`run planilhas --force` on 600 workbooks of about 100 × 25: processor time ÷ inflating them", "SmallWorkbooks read-cpu-s", "SmallWorkbooks inflate-s", 8},
-	{"First load of `programas` ÷ its floor", "FirstLoad first-s", "FirstLoad floor-s", 2},
-	{"… its peak memory", "FirstLoad first-MiB", "", 500},
-	{"… a run with no changes ÷ the first load", "FirstLoad unchanged-s", "FirstLoad first-s", 0.2},
+	{"First load of `programas` at a fifth of MinC's size ÷ its floor", "FirstLoad/fifth first-s", "FirstLoad/fifth floor-s", 2},
 	{"Movements after a reload that changed nothing: processor time ÷ the first load's", "Movements unchanged-cpu-s", "Movements first-cpu-s", 0.25},
 	{"… if the reload shuffled the rows", "Movements shuffled-cpu-s", "Movements first-cpu-s", 0},
 	{"… the first load's peak memory", "Movements first-MiB", "", 200},
@@ -17,7 +15,10 @@ var rows = []row{
 	{"Downloading from a slow portal: two workers ÷ one", "Workers download-2-s", "Workers download-1-s", 0},
 
 	// These need -full.
-	{"First load of `programas` at ten times MinC's size ÷ at its size", "TenTimes first-s", "FirstLoad first-s", 12},
+	{"First load of `programas` at MinC's size ÷ its floor", "FirstLoad/whole first-s", "FirstLoad/whole floor-s", 2},
+	{"… its peak memory", "FirstLoad/whole first-MiB", "", 500},
+	{"… a run with no changes ÷ the first load", "FirstLoad/whole unchanged-s", "FirstLoad/whole first-s", 0.2},
+	{"First load of `programas` at ten times MinC's size ÷ at its size", "TenTimes first-s", "FirstLoad/whole first-s", 12},
 	{"… its peak memory", "TenTimes first-MiB", "", 500},
 	{"The bank's backfill at MinC's size ÷ at a tenth", "History/whole backfill-s", "History/tenth backfill-s", 12},
 	{"… its peak memory", "History/whole backfill-MiB", "", 500},
