@@ -17,10 +17,7 @@ type typedCopy struct {
 type keyColumn struct{ Name, InSource string }
 
 // follower is a function that a table's triggers call.
-type follower struct {
-	Table, Function string
-	Copies          []typedCopy
-}
+type follower struct{ Table, Function string }
 
 func copyOf(source *schemas.Table) typedCopy {
 	view, _ := schemas.ViewOver(source)
@@ -111,5 +108,13 @@ func (c typedCopy) Indexed() []string {
 
 // followKeySQL makes the lists' copies follow the key of id_pessoa.
 func followKeySQL() string {
-	return render("follow_key", follower{schemas.ChavePessoa.Ident(), tableFunction("seguir", schemas.ChavePessoa), copiesOf(schemas.Contemplado)})
+	key := schemas.ChavePessoa
+	return render("follow_key", struct {
+		follower
+		Reader string
+		Copies []typedCopy
+	}{follower{key.Ident(), tableFunction("seguir", key)}, tableFunction("calcular", key), copiesOf(schemas.Contemplado)})
 }
+
+// CountsSQL returns a query of one row: the name of a table that has a view, how many rows it has stored, and how many are copied.
+func CountsSQL(source *schemas.Table) string { return render("count_copy", copyOf(source)) }

@@ -1,6 +1,7 @@
 package views_test
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
@@ -11,6 +12,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/minc-etl/minc-etl/internal/pg/store"
+	"github.com/minc-etl/minc-etl/internal/pg/views"
 	"github.com/minc-etl/minc-etl/internal/testkit/pgtest"
 	"github.com/minc-etl/minc-etl/schemas"
 )
@@ -85,10 +88,11 @@ func TestAViewWhoseTriggersWereDisabledRefusesUntilItIsRebuilt(t *testing.T) {
 	for n, around := range [][2]string{
 		{`ALTER TABLE <T> DISABLE TRIGGER USER`, `ALTER TABLE <T> ENABLE TRIGGER USER`},
 		{`DROP TRIGGER seguir_insert ON <T>`, ``},
+		{`SELECT`, `ALTER TABLE <T> DROP dt_ingest CASCADE, ADD dt_ingest text`},
 	} {
 		exec(t, pool, onMovements.Replace(fmt.Sprintf(`TRUNCATE <T>; %s; INSERT INTO <T> (ID, VALOR) VALUES ('%d', '10'); %s`, around[0], n, around[1])))
 		if _, err := pool.Exec(t.Context(), shownMovements); err == nil || !strings.Contains(err.Error(), "minc-etl migrate") {
-			t.Errorf("after %s, reading the view: %v; want to be told to migrate", around[0], err)
+			t.Errorf("after %s, reading the view: %v; want to be told to migrate", around, err)
 		}
 		if applied := up(t, pool); !slices.Equal(applied, []string{"views"}) {
 			t.Errorf("applied %q; want the views", applied)
@@ -111,6 +115,51 @@ func TestAReaderWithAnOlderSnapshotKeepsItsRowsThroughARebuild(t *testing.T) {
 	var got string
 	if err := reader.QueryRow(t.Context(), shownMovements).Scan(&got); err != nil || got != "1=10" {
 		t.Errorf("the reader sees %q (%v); want 1=10", got, err)
+	}
+}
+
+func TestTheReconciliationsReadIsGuardedToo(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.Migrated(t)
+	exec(t, pool, `ALTER TABLE relatorio_gestao.planilha_contemplados_lpg DISABLE TRIGGER USER`)
+	if _, err := pool.Exec(t.Context(), views.UnmaskedContemplado()); err == nil || !strings.Contains(err.Error(), "minc-etl migrate") {
+		t.Errorf("got %v; want to be told to migrate", err)
+	}
+}
+
+func TestARebuildGivesWayToAWriterAndOutlastsAReader(t *testing.T) {
+	t.Parallel()
+	pool := pgtest.Migrated(t)
+	exec(t, pool, `DROP FUNCTION transferegov.minc_etl_views_fingerprint`)
+	writer := begin(t, pool, pgx.ReadCommitted, onMovements.Replace(`INSERT INTO <T> (ID, VALOR) VALUES ('1', '10')`))
+	rebuilt, read := make(chan error, 1), make(chan error, 1)
+	go func() { rebuilt <- views.Install(t.Context(), pool) }()
+	untilWaiting(t, pool, "1", rebuilt)
+	go func() {
+		_, err := pool.Exec(t.Context(), shownMovements)
+		read <- err
+	}()
+	untilWaiting(t, pool, "2", read)
+	// The rebuild holds the programs, and waits for the movements. PostgreSQL may end either side of the cycle.
+	_, err := writer.Exec(t.Context(), `INSERT INTO transferegov.programa_minc (id_programa) VALUES ('1')`)
+	if err != nil && !store.Transient(err) {
+		t.Fatal(err)
+	}
+	_ = writer.Rollback(t.Context())
+	if err := errors.Join(<-rebuilt, <-read); err != nil {
+		t.Error(err)
+	}
+}
+
+// untilWaiting returns once so many sessions wait for a lock, and fails if the one that should has ended instead.
+func untilWaiting(t *testing.T, pool *pgxpool.Pool, sessions string, ended <-chan error) {
+	t.Helper()
+	for textOf(t, pool, `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) != sessions {
+		select {
+		case err := <-ended:
+			t.Fatalf("it ended without waiting: %v", err)
+		case <-time.After(10 * time.Millisecond):
+		}
 	}
 }
 
@@ -138,13 +187,7 @@ func TestANewKeyReachesARowThatIsBeingWritten(t *testing.T) {
 		_, err := pool.Exec(t.Context(), `UPDATE relatorio_gestao.chave_pessoa SET chave = '01'`)
 		changed <- err
 	}()
-	for textOf(t, pool, `SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'`) == "0" {
-		select {
-		case err := <-changed:
-			t.Fatalf("the key changed without waiting for the writer: %v", err)
-		case <-time.After(10 * time.Millisecond):
-		}
-	}
+	untilWaiting(t, pool, "1", changed)
 	if err := writer.Commit(t.Context()); err != nil {
 		t.Fatal(err)
 	}

@@ -18,6 +18,7 @@ var files embed.FS
 // templates are the files under sql/, each by its bare name.
 var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"copyOf":     copyOf,
+	"followed":   followed,
 	"fn":         function,
 	"table":      func(name string) string { return schemas.SQL("{{." + name + "}}") },
 	"quote":      schemas.Quote,

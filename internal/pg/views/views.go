@@ -38,8 +38,7 @@ func createSQL(view *schemas.View, stored []column) string {
 		View    *schemas.View
 		Columns []column
 		Query   string
-		Follows []*schemas.Table
-	}{View: view, Query: render(queryFile(view), view), Follows: followed(view)}
+	}{View: view, Query: render(queryFile(view), view)}
 	for _, c := range stored {
 		_, declared := view.Column(c.Name)
 		data.Columns = append(data.Columns, column{c.Name, c.Type, !declared})
@@ -93,7 +92,7 @@ var (
 )
 
 // Current reports whether every view exists as this release defines it, with copies that have missed no change. It reads only the catalogue.
-func Current(ctx context.Context, pool *pgxpool.Pool) (current bool, err error) {
+func Current(ctx context.Context, db store.DB) (current bool, err error) {
 	var names, tables []string
 	for _, view := range schemas.Views() {
 		names = append(names, view.String())
@@ -104,7 +103,7 @@ func Current(ctx context.Context, pool *pgxpool.Pool) (current bool, err error) 
 			tables = append(tables, table.String())
 		}
 	}
-	err = pool.QueryRow(ctx, currentSQL, schemas.SchemaTransferegov, functionPrefix+fingerprintFunction, fingerprint(), names, tables).Scan(&current)
+	err = db.QueryRow(ctx, currentSQL, schemas.SchemaTransferegov, functionPrefix+fingerprintFunction, fingerprint(), names, tables).Scan(&current)
 	if err != nil {
 		return false, fmt.Errorf("read which views the database has: %w", err)
 	}
@@ -115,6 +114,9 @@ func Current(ctx context.Context, pool *pgxpool.Pool) (current bool, err error) 
 // people's views on ours, survive it. It waits for queries that are reading a view, and writers wait for it.
 func Install(ctx context.Context, pool *pgxpool.Pool) error {
 	return pgx.BeginFunc(ctx, pool, func(tx pgx.Tx) error {
+		if err := lockAll(ctx, tx); err != nil {
+			return fmt.Errorf("wait for the views' readers and the tables' writers: %w", err)
+		}
 		functions := functionsSQL() + fmt.Sprintf("CREATE OR REPLACE FUNCTION %s() RETURNS text LANGUAGE sql AS $$%s$$",
 			function(fingerprintFunction), fingerprint())
 		if _, err := tx.Exec(ctx, functions); err != nil {
@@ -135,6 +137,21 @@ func Install(ctx context.Context, pool *pgxpool.Pool) error {
 		_, err = tx.Exec(ctx, voidDerivedSQL)
 		return err
 	})
+}
+
+// lockAll gives way to a reader or a writer that takes the same locks in another order, and tries again.
+func lockAll(ctx context.Context, tx pgx.Tx) (err error) {
+	const deadlock, tries = "40P01", 10
+	for range tries {
+		err = pgx.BeginFunc(ctx, tx, func(savepoint pgx.Tx) error {
+			_, err := savepoint.Exec(ctx, render("lock_all", schemas.Views()))
+			return err
+		})
+		if !store.HasCode(err, deadlock) {
+			break
+		}
+	}
+	return err
 }
 
 func install(ctx context.Context, tx pgx.Tx, view *schemas.View) error {

@@ -13,6 +13,7 @@ import (
 	"github.com/minc-etl/minc-etl/bbagil"
 	"github.com/minc-etl/minc-etl/internal/config"
 	"github.com/minc-etl/minc-etl/internal/pg/store"
+	"github.com/minc-etl/minc-etl/internal/pg/views"
 	"github.com/minc-etl/minc-etl/internal/report/summary"
 	"github.com/minc-etl/minc-etl/internal/runs"
 	"github.com/minc-etl/minc-etl/schemas"
@@ -56,6 +57,10 @@ func (v viewpoint) summarised(ctx context.Context, db store.DB) (tally, []string
 // Settled returns the plans that their summaries show to owe nothing under the rules, each with its
 // registrations. A run need not survey those. Of any other plan, only a survey tells.
 func Settled(ctx context.Context, db store.DB, settings config.BBAgil, rules bbagil.Rules) (map[string][]bbagil.Conta, error) {
+	// The views tell whether triggers have been off, and so whether a summary may have missed a change.
+	if current, err := views.Current(ctx, db); err != nil || !current {
+		return nil, err
+	}
 	under, err := summaryRules(ctx, db, settings, rules)
 	if err != nil {
 		return nil, err

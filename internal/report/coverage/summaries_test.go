@@ -9,6 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/minc-etl/minc-etl/internal/config"
+	"github.com/minc-etl/minc-etl/internal/pg/migrate"
 	"github.com/minc-etl/minc-etl/internal/pg/store"
 	"github.com/minc-etl/minc-etl/internal/report/summary"
 	"github.com/minc-etl/minc-etl/internal/runs"
@@ -166,6 +167,19 @@ func TestNoChangeToTheTablesLeavesASummaryStale(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestNoPlanIsSettledByASummaryThatMissedAChange(t *testing.T) {
+	pool := newAskedWorld(t)
+	v := at(t, pool, afterTheRun)
+	keep(t, pool, v, func() {})
+	exec(t, pool, `ALTER TABLE {{.ControleExtrato}} DISABLE TRIGGER USER; DELETE FROM {{.ControleExtrato}}; ALTER TABLE {{.ControleExtrato}} ENABLE TRIGGER USER`)
+	if settled, err := Settled(t.Context(), pool, v.settings, v.rules); err != nil || len(settled) > 0 {
+		t.Errorf("settled: %v (%v); want none", settled, err)
+	}
+	_, err := migrate.Up(t.Context(), pool)
+	must(t, err)
+	expectTheSurveys(t, pool, v)
 }
 
 func TestNoTimeRunOrSettingLeavesASummaryStale(t *testing.T) {

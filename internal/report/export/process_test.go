@@ -20,16 +20,19 @@ func TestTheCommandIsARunAndSurvivesAKill(t *testing.T) {
 	pool, binary := pgtest.Connect(t, url), proctest.Build(t, "MINC_ETL_DATABASE_URL="+url)
 	binary.Run(0, "export", "--dir", dir)
 
-	// A lock on a table of the last view stops the next export after it has written the views before that one.
-	exec(t, pool, `INSERT INTO transferegov.programa_minc (id_programa) VALUES ('1')`)
+	// Holding back the read of one row stops the next export after it has written the views before that one.
+	exec(t, pool, `INSERT INTO transferegov.programa_minc (id_programa) VALUES ('1');
+		INSERT INTO relatorio_gestao.planilha_contemplados_lpg (hash_registro, id_plano_acao) VALUES ('a', '1');
+		INSERT INTO transferegov.plano_acao_minc (id_plano_acao) VALUES ('1');
+		CREATE OR REPLACE FUNCTION transferegov.minc_etl_uf(cod_ibge_uf text, stated text) RETURNS text LANGUAGE sql AS $$SELECT pg_advisory_xact_lock(7)::text$$`)
 	obstacle, err := pool.Begin(t.Context())
 	must(t, err)
 	defer func() { _ = obstacle.Rollback(t.Context()) }()
-	_, err = obstacle.Exec(t.Context(), "LOCK relatorio_gestao.linha_substituida")
+	_, err = obstacle.Exec(t.Context(), "SELECT pg_advisory_xact_lock(7)")
 	must(t, err)
 	doomed := binary.Start("export", "--dir", dir)
 	for waiting, deadline := false, time.Now().Add(time.Minute); !waiting; time.Sleep(10 * time.Millisecond) {
-		must(t, pool.QueryRow(t.Context(), "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'relation')").Scan(&waiting))
+		must(t, pool.QueryRow(t.Context(), "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND wait_event = 'advisory')").Scan(&waiting))
 		if time.Now().After(deadline) {
 			t.Fatalf("the export never reached the last view:\n%s", doomed.Tail())
 		}

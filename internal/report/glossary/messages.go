@@ -105,6 +105,7 @@ var checks = Terms{
 	"linhas_lidas":              {Title: "Arquivos cujas linhas não fecham", Advice: tellTheTeam},
 	"encolhimento":              {Title: "Tabelas que perderam muitas linhas", Advice: "Veja em Mudanças o que saiu, e avise a equipe de dados."},
 	"parquet":                   {Title: "Arquivos exportados que diferem das tabelas", Advice: tellTheTeam},
+	"copias_tipadas":            {Title: "Visões que não têm as linhas das suas tabelas", Advice: tellTheTeam},
 	"orfaos":                    {Title: "Linhas sem o registro a que pertencem", Advice: tellTheTeam},
 	"soma_dos_movimentos":       {Title: "Contas cujos movimentos não fecham com a fonte", Advice: tellTheTeam},
 	"vinculos":                  {Title: "Vínculos indevidos na conciliação", Advice: tellTheTeam},

@@ -143,6 +143,9 @@ func (s *survey) checks() []check {
 	if len(tables) > 0 && !s.narrowed() {
 		checks = append(checks, orphans(tables))
 	}
+	if c, has := typedCopies(tables); has && !s.narrowed() {
+		checks = append(checks, c)
+	}
 	if len(tables) > 0 {
 		checks = append(checks, s.shrinkage(tables))
 	}

@@ -88,6 +88,7 @@ var faults = []struct {
 	{"encolhimento", runs.Movimentacoes,
 		`DELETE FROM {{.Lancamento}} WHERE ctid IN (SELECT ctid FROM {{.Lancamento}} LIMIT 30)`,
 		`DELETE FROM {{.Lancamento}} WHERE ctid IN (SELECT ctid FROM {{.Lancamento}} LIMIT 60)`, "raw_gestao_financeira_lancamentos: from 300"},
+	{"copias_tipadas", runs.Movimentacoes, ``, `TRUNCATE transferegov.minc_etl_raw_gestao_financeira_subtransacoes`, "rows, and 0 in its copy"},
 	{"totais_da_fonte", runs.Programas, ``, `UPDATE {{.TotalFonte}} SET na_fonte = 2 WHERE assunto = 'id_programa-47' AND na_fonte = 1`, "2 at the source, 1 stored"},
 	{"programas", runs.Programas, ``, `UPDATE {{.Programa}} SET sigla = NULL WHERE id_programa = '47'`, "programa 47: in no policy"},
 	{"planos_ausentes", runs.Programas, ``,

@@ -1,6 +1,3 @@
--- Writers wait from here on, so the triggers and the filling between them miss no row.
-LOCK {{.Source.Ident}} IN SHARE ROW EXCLUSIVE MODE;
-
 -- A copy is changed in place, like any table on which others may have built.
 CREATE TABLE IF NOT EXISTS {{.}} (
     {{- range .Key}}{{quote .Name}} text{{if ne .Name .InSource}} COLLATE "C"{{end}}, {{end}}PRIMARY KEY ({{template "column names" .Key}}));
@@ -35,7 +32,7 @@ BEGIN
         SELECT {{template "collect keys" .Key}}
         FROM (SELECT {{template "source key" .Key}} FROM old_rows UNION SELECT {{template "source key" .Key}} FROM new_rows) AS either;
     ELSE
-        DELETE FROM {{.}};
+        TRUNCATE {{.}};
     END CASE;
     IF keys_0 IS NOT NULL THEN
         DELETE FROM {{.}} WHERE ctid = ANY(ARRAY(

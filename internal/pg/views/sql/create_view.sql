@@ -5,4 +5,3 @@ SELECT {{range $i, $column := .Columns}}{{if $i}}, {{end}}{{if .Retired}}NULL::{
 FROM (
 {{.Query}}
 ) AS defined
-WHERE {{range $i, $table := .Follows}}{{if $i}} AND {{end}}{{fn "is_followed"}}('{{$table.Ident}}'){{end}}

@@ -1,7 +1,9 @@
+CREATE OR REPLACE FUNCTION {{.Reader}}() RETURNS bytea LANGUAGE sql STABLE RETURN (SELECT decode(chave, 'hex') FROM {{.Table}});
+
 -- A new key gives every listed person a new id_pessoa. The lock waits for the writers that have read the old one.
 CREATE OR REPLACE FUNCTION {{.Function}}() RETURNS trigger LANGUAGE plpgsql SECURITY DEFINER SET search_path = pg_catalog, pg_temp AS $$
 DECLARE
-    key bytea := (SELECT decode(chave, 'hex') FROM {{.Table}});
+    key bytea := {{.Reader}}();
 BEGIN
     CASE TG_OP
     WHEN 'INSERT', 'UPDATE' THEN PERFORM FROM new_rows;
@@ -17,5 +19,5 @@ BEGIN
     RETURN NULL;
 END
 $$;
-REVOKE EXECUTE ON FUNCTION {{.Function}} FROM PUBLIC;
+REVOKE EXECUTE ON FUNCTION {{.Reader}}, {{.Function}} FROM PUBLIC;
 {{template "follow" .}}

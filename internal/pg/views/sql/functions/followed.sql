@@ -3,7 +3,7 @@
 CREATE OR REPLACE FUNCTION {{fn "is_followed"}}(source regclass) RETURNS boolean LANGUAGE plpgsql STABLE PARALLEL SAFE AS $$
 BEGIN
     IF NOT {{template "followed" "source"}} THEN
-        RAISE 'the triggers of % have been disabled or dropped, so its view may be out of date; run "minc-etl migrate" to rebuild it', source
+        RAISE 'a trigger or function that follows % has been disabled or dropped, so its view may be out of date; run "minc-etl migrate" to rebuild it', source
             USING ERRCODE = 'object_not_in_prerequisite_state';
     END IF;
     RETURN true;

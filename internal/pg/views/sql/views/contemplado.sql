@@ -22,3 +22,4 @@ WHERE doubted.id_anexo_vigente IS NULL AND NOT EXISTS (
     -- The inner test is made once. Without it, an empty table is opened again for every row.
     SELECT FROM (SELECT * FROM {{table "LinhaSubstituida"}} WHERE EXISTS (SELECT FROM {{table "LinhaSubstituida"}})) AS replaced
     WHERE replaced.hash_registro = listed.hash_registro AND replaced.id_anexo IS DISTINCT FROM listed.anexo_escrito)
+    AND {{template "guard" .}}

@@ -1,2 +1,2 @@
 -- A silver view is its table's typed copy.
-SELECT * FROM {{copyOf (index .Sources 0)}}
+SELECT * FROM {{copyOf (index .Sources 0)}} WHERE {{template "guard" .}}
