@@ -79,7 +79,7 @@ func keep(role string) error {
 	}
 	server, err := localpg.Open(context.Background(), localpg.Options{
 		Dir: dir, Create: true, Throwaway: true,
-		Settings: []string{"max_connections=600", "max_wal_size=1GB", "log_min_error_statement=error", "log_error_verbosity=default"},
+		Settings: []string{"max_connections=600", "max_wal_size=1GB", "autovacuum=off", "log_min_error_statement=error", "log_error_verbosity=default"},
 	})
 	if err != nil {
 		return err

@@ -33,7 +33,7 @@ func processEnv(env *pipelinetest.Env) []string {
 // format1Env has only settings that the first release knows, since it refuses others.
 func format1Env(env *pipelinetest.Env) []string {
 	return env.ProcessEnv("MINC_ETL_RETRY_MIN_WAIT=5ms", "MINC_ETL_RETRY_MAX_WAIT=50ms", "MINC_ETL_RETRY_COOLDOWN=100ms",
-		"MINC_ETL_WORKER_HEARTBEAT=300ms")
+		"MINC_ETL_WORKER_HEARTBEAT=300ms", "MINC_ETL_DATABASE_MAX_CONNECTIONS=6")
 }
 
 func check(t testing.TB, err error) {
