@@ -8,7 +8,7 @@ import (
 	"github.com/minc-etl/minc-etl/internal/testkit/pgtest"
 )
 
-// BenchmarkContemplado reads the whole gold view: 20,000 ordinary rows, or one whose name is many CPFs.
+// BenchmarkContemplado writes a list, which types and masks it, and reads the gold view: 20,000 ordinary rows, or one whose name is many CPFs.
 func BenchmarkContemplado(b *testing.B) {
 	pool := pgtest.Migrated(b)
 	const fill = `TRUNCATE relatorio_gestao.planilha_contemplados_lpg;
@@ -18,11 +18,8 @@ func BenchmarkContemplado(b *testing.B) {
 		FROM generate_series(1, %d) n`
 	measure := func(name, cell string, rows int) {
 		b.Run(name, func(b *testing.B) {
-			if _, err := pool.Exec(b.Context(), fmt.Sprintf(fill, cell, rows)); err != nil {
-				b.Fatal(err)
-			}
 			for b.Loop() {
-				if _, err := pool.Exec(b.Context(), "SELECT count(c::text) FROM relatorio_gestao.contemplado c"); err != nil {
+				if _, err := pool.Exec(b.Context(), fmt.Sprintf(fill, cell, rows)+"; SELECT count(c::text) FROM relatorio_gestao.contemplado c"); err != nil {
 					b.Fatal(err)
 				}
 			}
