@@ -115,12 +115,11 @@ func CheckOwnership(ctx context.Context, db store.DB) error {
 
 // lock takes every table at once: all the work would be lost to one that is busy at the end.
 func (a *adoption) lock(ctx context.Context, idents []string) error {
-	const deadlock = "40P01"
 	err := pgx.BeginFunc(ctx, a, func(savepoint pgx.Tx) error {
 		_, err := savepoint.Exec(ctx, "LOCK TABLE "+strings.Join(idents, ", "))
 		return err
 	})
-	if !store.HasCode(err, store.LockNotAvailable, deadlock) {
+	if !store.HasCode(err, store.LockNotAvailable, store.Deadlock) {
 		return err
 	}
 	holders, err := store.Strings(ctx, a, holdersSQL, idents)

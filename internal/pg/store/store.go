@@ -100,8 +100,11 @@ func Transient(err error) bool {
 		errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF)
 }
 
-// LockNotAvailable is the code of a wait for a lock that timed out.
-const LockNotAvailable = "55P03"
+// The codes of a wait for a lock that timed out, and of one that was ended to break a deadlock.
+const (
+	LockNotAvailable = "55P03"
+	Deadlock         = "40P01"
+)
 
 // HasCode reports whether PostgreSQL refused with one of these SQLSTATE codes.
 func HasCode(err error, codes ...string) bool {

@@ -141,13 +141,14 @@ func Install(ctx context.Context, pool *pgxpool.Pool) error {
 
 // lockAll gives way to a reader or a writer that takes the same locks in another order, and tries again.
 func lockAll(ctx context.Context, tx pgx.Tx) (err error) {
-	const deadlock, tries = "40P01", 10
+	const tries = 10
+	locks := render("lock_all", schemas.Views())
 	for range tries {
 		err = pgx.BeginFunc(ctx, tx, func(savepoint pgx.Tx) error {
-			_, err := savepoint.Exec(ctx, render("lock_all", schemas.Views()))
+			_, err := savepoint.Exec(ctx, locks)
 			return err
 		})
-		if !store.HasCode(err, deadlock) {
+		if !store.HasCode(err, store.Deadlock) {
 			break
 		}
 	}

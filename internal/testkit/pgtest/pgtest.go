@@ -40,7 +40,7 @@ func Connect(t testing.TB, databaseURL string) *pgxpool.Pool {
 	t.Helper()
 	config, err := pgxpool.ParseConfig(databaseURL)
 	must(t, err)
-	config.MaxConns = 4 // each plans every statement anew, which is most of a small load's time
+	config.MaxConns = 4 // each plans every statement anew, which is a third of PostgreSQL's time in a small load
 	pool, err := pgxpool.NewWithConfig(context.Background(), config)
 	must(t, err)
 	t.Cleanup(pool.Close)
