@@ -3,6 +3,7 @@ package views
 import (
 	"embed"
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"text/template"
@@ -23,6 +24,7 @@ var templates = template.Must(template.New("").Funcs(template.FuncMap{
 	"table":      func(name string) string { return schemas.SQL("{{." + name + "}}") },
 	"quote":      schemas.Quote,
 	"shown":      shown,
+	"integers":   integers,
 	"states":     states,
 	"cpfAgrees":  cpfAgrees,
 	"cnpjAgrees": cnpjAgrees,
@@ -67,6 +69,17 @@ var patterns = struct {
 }
 
 func function(name string) string { return schemas.SQL(`{{fn "` + name + `"}}`) }
+
+// integerType is a type of whole numbers. Any SafeDigits digits fit in it.
+type integerType struct {
+	Type       string
+	SafeDigits int
+	Min, Max   int64
+}
+
+func integers() []integerType {
+	return []integerType{{"bigint", 18, math.MinInt64, math.MaxInt64}, {"integer", 9, math.MinInt32, math.MaxInt32}}
+}
 
 // states gives each state's abbreviation by its IBGE code.
 func states() map[int]string {

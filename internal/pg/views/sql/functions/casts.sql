@@ -1,20 +1,13 @@
 -- Casts that give NULL where PostgreSQL's would fail. Each is one expression,
 -- which the planner inlines; its first arm is the cheap test that most values pass.
-
-CREATE OR REPLACE FUNCTION {{fn "bigint"}}(v text) RETURNS bigint LANGUAGE sql IMMUTABLE PARALLEL SAFE
+{{range integers}}
+CREATE OR REPLACE FUNCTION {{fn .Type}}(v text) RETURNS {{.Type}} LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
-    WHEN octet_length(v) <= 18 AND v ~ '^[0-9]+$' THEN v::bigint
+    WHEN octet_length(v) <= {{.SafeDigits}} AND v ~ '^[0-9]+$' THEN v::{{.Type}}
     WHEN octet_length(v) <= 40 AND v ~ '^[-+]?[0-9]+([.]0*)?$' THEN
-        CASE WHEN v::numeric BETWEEN -9223372036854775808 AND 9223372036854775807 THEN v::numeric::bigint END
+        CASE WHEN v::numeric BETWEEN {{.Min}} AND {{.Max}} THEN v::numeric::{{.Type}} END
 END;
-
-CREATE OR REPLACE FUNCTION {{fn "integer"}}(v text) RETURNS integer LANGUAGE sql IMMUTABLE PARALLEL SAFE
-RETURN CASE
-    WHEN octet_length(v) <= 9 AND v ~ '^[0-9]+$' THEN v::integer
-    WHEN octet_length(v) <= 40 AND v ~ '^[-+]?[0-9]+([.]0*)?$' THEN
-        CASE WHEN v::numeric BETWEEN -2147483648 AND 2147483647 THEN v::numeric::integer END
-END;
-
+{{end}}
 CREATE OR REPLACE FUNCTION {{fn "numeric"}}(v text) RETURNS numeric LANGUAGE sql IMMUTABLE PARALLEL SAFE
 RETURN CASE
     WHEN octet_length(v) > 400 THEN NULL
